@@ -1,0 +1,35 @@
+// Package suggest finds the valid spelling nearest to a mistyped one.
+package suggest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// longest bounds the work spent on a word that cannot be a typing mistake.
+const longest = 100
+
+// Nearest returns the known word closest to word, or "" if none is close.
+func Nearest(word string, known []string) string {
+	if len(word) > longest {
+		return ""
+	}
+	best, bestDistance := "", max(2, len(word)/3)+1
+	for _, k := range known {
+		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(k)); d < bestDistance && d < len(k) {
+			best, bestDistance = k, d
+		}
+	}
+	return best
+}
+
+// Unknown returns the error for a word that is not among known, such as
+// `unknown key "lenght"; did you mean "length"?`. With nothing close, it lists them all.
+func Unknown(kind, word string, known []string) error {
+	if near := Nearest(word, known); near != "" {
+		return fmt.Errorf("unknown %s %q; did you mean %q?", kind, word, near)
+	}
+	return fmt.Errorf("unknown %s %.100q; use one of: %s", kind, word, strings.Join(known, ", "))
+}
