@@ -1,0 +1,2 @@
+// Package timestep is exact fixed-step arithmetic for a game to ship with.
+package timestep
