@@ -1,0 +1,93 @@
+package run
+
+import (
+	"context"
+	"time"
+
+	"github.com/replay/replay/internal/state"
+	"github.com/replay/replay/timestep"
+)
+
+// AssumedRate shapes the schedules of a world that has no ticks and no rate key.
+var AssumedRate = timestep.MustRate("60")
+
+// Execute starts a world, warms it up and runs plan on it. A failure of the world, even to start,
+// is the run's Crash; the error is for anything else, such as ctx being done.
+func Execute(ctx context.Context, host Host, start Start, plan Plan) (*Run, error) {
+	if host.Traits().Unguarded {
+		return watch(ctx, host, start, plan)
+	}
+	return execute(ctx, host, start, plan)
+}
+
+func execute(ctx context.Context, host Host, start Start, plan Plan) (*Run, error) {
+	d := &Driver{
+		Run: &Run{Script: Script{Origin: start.Origin}}, ctx: ctx, done: ctx.Done(), host: host, start: start,
+		speed: 1, encoder: state.NewEncoder(start.Ignore),
+	}
+	d.hasher.Mask = start.Mask
+	d.onTick = d.readTick
+	defer d.close()
+	d.open()
+	if plan != nil && d.warmUp() {
+		plan(d)
+		d.Sync()
+	}
+	return d.Run, d.err
+}
+
+// Hello starts a world only to learn what it offers.
+func Hello(ctx context.Context, host Host, start Start) (Info, error) {
+	r, err := Execute(ctx, host, start, nil)
+	if err != nil {
+		return Info{}, err
+	}
+	if r.Crash != nil {
+		return Info{}, &r.Crash.Failure
+	}
+	return r.Info, nil
+}
+
+func (d *Driver) open() {
+	d.start.Pulse.note(OpStart, d.current.at)
+	session, err := d.host.Start(d.ctx, d.start)
+	if err != nil {
+		d.fail(request{op: OpStart, at: d.current.at}, err)
+		return
+	}
+	d.session, d.Run.Info = session, session.Info()
+}
+
+func (d *Driver) close() {
+	if d.session != nil {
+		d.session.Close()
+		d.session = nil
+	}
+}
+
+// warmUp sends a frame on each boundary before play; the first frame of play runs the last tick.
+func (d *Driver) warmUp() bool {
+	if d.start.Warmup == 0 || !d.OK() {
+		return d.OK()
+	}
+	rate := d.Run.Info.Rate
+	if rate.IsZero() {
+		rate = AssumedRate
+	}
+	var at time.Duration
+	for n := int64(1); at < d.start.Warmup && d.OK(); n++ {
+		d.send(Request{Op: OpFrame, Now: d.start.Origin + at}, request{warmup: true})
+		at = rate.Boundary(n)
+	}
+	if d.Sync() && d.Run.Info.Ticked() {
+		// A float loop may be a tick either side of the count due, and keeps the usual numbers.
+		// A world that is further out has run at another speed, and counts from where it is.
+		due := int(rate.Ticks(d.start.Warmup))
+		if d.ticks < due-2 || d.ticks > due {
+			due = d.ticks + 1
+		}
+		d.Run.WarmupTicks = due
+		d.ticks -= due
+	}
+	return d.OK()
+}
