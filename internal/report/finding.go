@@ -1,0 +1,129 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/replay/replay/verify"
+)
+
+// Finding writes one finding as Text does.
+func Finding(w io.Writer, f verify.Finding, o Options) error {
+	p := page{colour: o.Colour}
+	p.finding(f.Scenario, f)
+	return p.flush(w)
+}
+
+// findingText is a finding without colour, for the formats that embed one.
+func findingText(scenario string, f verify.Finding) string {
+	var p page
+	p.finding(scenario, f)
+	return p.String()
+}
+
+func (p *page) finding(scenario string, f verify.Finding) {
+	p.line(alarm.of("FAIL"), bold.of(" "+prefix(scenario)+f.Summary))
+	p.field("cause", bold, f.Cause)
+	p.differences(f)
+	var values [][]span
+	for _, v := range f.Values {
+		values = append(values, []span{plain.of(v.Schedule), plain.of(v.Value)})
+	}
+	p.table(4, 3, values)
+	if px := f.Pixels; px != nil {
+		p.field("pixels", plain, fmt.Sprintf("%d in the box [%d, %d, %d, %d] (x, y, w, h); the first is at (%d, %d)",
+			px.Count, px.Box[0], px.Box[1], px.Box[2], px.Box[3], px.First[0], px.First[1]))
+	}
+	p.also(f)
+	if f.Declare != "" {
+		p.line(faint.of("  declare "), cyan.of(f.Declare), plain.of("   in the scenario, if this is meant"))
+	}
+	if f.Detail != "" {
+		label := "  detail  "
+		for _, line := range Lines(f.Detail) {
+			p.line(faint.of(label), faint.of(strings.TrimRight("| "+line, " ")))
+			label = "          "
+		}
+	}
+	p.field("saved", plain, f.Saved)
+	p.field("rerun", cyan, f.Rerun)
+}
+
+func (p *page) field(label string, s style, text string) {
+	if text != "" {
+		p.line(faint.of(fmt.Sprintf("  %-8s", label)), s.of(text))
+	}
+}
+
+func (p *page) differences(f verify.Finding) {
+	var rows [][]span
+	for _, d := range append([]verify.Difference{{Path: f.Path, Want: f.Want, Got: f.Got}}, f.More...) {
+		switch {
+		case d.Want == "" && d.Got == "":
+			p.field("where", plain, d.Path)
+		case d.Path == "" || len(d.Want) > widest:
+			p.field("where", plain, d.Path)
+			p.field("want", green, d.Want)
+			p.field("got", red, d.Got)
+		default:
+			rows = append(rows, []span{plain.of(d.Path), green.of("want " + d.Want), red.of("got " + d.Got)})
+		}
+	}
+	p.table(2, 3, rows)
+	if rest := f.MoreCount - len(f.More); rest > 0 {
+		p.line(faint.of(fmt.Sprintf("  and %d more", rest)))
+	}
+}
+
+// also lists the checks that failed, with those that failed under the same schedules on one line.
+func (p *page) also(f verify.Finding) {
+	if len(f.Also) == 1 && len(f.Also[0].Schedules) <= 1 {
+		return // the summary has said it
+	}
+	var groups grouping
+	for _, failure := range f.Also {
+		groups.add(scheduleList(failure.Schedules), failure.Check)
+	}
+	label := "fails"
+	for _, g := range groups {
+		p.field(label, plain, strings.Join(g.members, ", ")+g.key)
+		label = ""
+	}
+}
+
+func scheduleList(schedules []string) string {
+	const most = 10
+	switch {
+	case len(schedules) == 0:
+		return ""
+	case len(schedules) > most:
+		return fmt.Sprintf(" under %s and %d more", strings.Join(schedules[:most], " "), len(schedules)-most)
+	}
+	return " under " + strings.Join(schedules, " ")
+}
+
+func prefix(scenario string) string {
+	if scenario == "" {
+		return ""
+	}
+	return scenario + ": "
+}
+
+// grouping gathers members by key, in the order in which the keys first came.
+type grouping []group
+
+type group struct {
+	key     string
+	members []string
+}
+
+func (gs *grouping) add(key, member string) {
+	for i := range *gs {
+		if g := &(*gs)[i]; g.key == key {
+			g.members = append(g.members, member)
+			return
+		}
+	}
+	*gs = append(*gs, group{key, []string{member}})
+}

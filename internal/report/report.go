@@ -1,0 +1,61 @@
+// Package report writes what package verify found: as text, JSON, JUnit XML, or for GitHub Actions.
+//
+// Anything in a report may come from a world or a file, so every writer treats all of it as text.
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/replay/replay/verify"
+)
+
+// Result is how one scenario came out. Exactly one of Report and Err is set.
+type Result struct {
+	// Scenario names it, and no other result.
+	Scenario string
+	// File is what an annotation points at, or "".
+	File   string
+	Report *verify.Report
+	// Err says why the scenario could not be run.
+	Err error
+	// Repeat is the command that tries the same fuzz cases again.
+	Repeat string
+}
+
+// Options steer a writer.
+type Options struct {
+	// Colour allows terminal colours.
+	Colour bool
+	// Verbose prints each scenario's tables even when there are several scenarios.
+	Verbose bool
+}
+
+// Writer writes results in one format.
+type Writer func(io.Writer, []Result, Options) error
+
+func (r Result) failed() bool { return r.Err == nil && !r.Report.OK }
+
+// checks returns the checks that have a status.
+func (r Result) checks(status verify.Status) []verify.Check {
+	return slices.DeleteFunc(slices.Clone(r.Report.Checks), func(c verify.Check) bool { return c.Status != status })
+}
+
+// state returns the state check, or the zero Check.
+func (r Result) state() verify.Check {
+	for _, c := range r.Report.Checks {
+		if c.Check == "state" {
+			return c
+		}
+	}
+	return verify.Check{}
+}
+
+// count gives "1 tick" or "2 ticks".
+func count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,219 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/replay/replay/timestep"
+	"github.com/replay/replay/verify"
+)
+
+// Text writes results for a person. One scenario gets its tables and several get a line each; then
+// come the findings, and the last line is the verdict. An Err is only counted: the caller shows it.
+func Text(w io.Writer, results []Result, o Options) error {
+	p := page{colour: o.Colour}
+	if len(results) == 1 {
+		if r := results[0]; r.Err == nil {
+			p.scenario(r)
+			p.gap()
+			p.line(verdictWord(r), plain.of(" "+prefix(r.Scenario)+verdict(r)))
+		}
+		return p.flush(w)
+	}
+	if o.Verbose {
+		for _, r := range results {
+			if r.Err == nil {
+				p.gap()
+				p.line(bold.of("== " + r.Scenario))
+				p.scenario(r)
+			}
+		}
+	}
+	p.overview(results)
+	if !o.Verbose {
+		p.details(results)
+	}
+	p.gap()
+	word, text := total(results)
+	p.line(word, plain.of(" "+text))
+	return p.flush(w)
+}
+
+func (p *page) scenario(r Result) {
+	p.runs(r.Report.Runs)
+	p.checks(r.Report.Checks)
+	p.gap()
+	p.fuzz(r)
+	p.notes("", r.Report.Notes)
+	p.findings(r)
+}
+
+func (p *page) overview(results []Result) {
+	var rows [][]span
+	for _, r := range results {
+		rows = append(rows, []span{verdictWord(r), plain.of(r.Scenario), plain.of(verdict(r))})
+	}
+	p.gap()
+	p.table(0, 2, rows)
+}
+
+func (p *page) details(results []Result) {
+	results = slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Err != nil })
+	p.gap()
+	for _, r := range results {
+		p.notes(r.Scenario, r.Report.Notes)
+	}
+	for _, r := range results {
+		p.findings(r)
+	}
+}
+
+func (p *page) findings(r Result) {
+	for _, f := range r.Report.Findings {
+		p.gap()
+		p.finding(r.Scenario, f)
+	}
+}
+
+func (p *page) notes(scenario string, notes []verify.Note) {
+	for _, n := range notes {
+		label := faint.of("note: ")
+		if n.Warning {
+			label = yellow.of("warning: ")
+		}
+		p.line(label, plain.of(prefix(scenario)+n.Text))
+	}
+}
+
+func (p *page) fuzz(r Result) {
+	f := r.Report.Fuzz
+	if f == nil {
+		return
+	}
+	p.field("tried", plain, fmt.Sprintf("%s of fuzz seed %d: %s, %s",
+		count(f.Cases, "case"), f.Seed, count(f.Frames, "frame"), count(f.Ticks, "tick")))
+	if r.failed() {
+		p.field("found", plain, fmt.Sprintf("by case %d, and shrunk in %s", f.FailedCase, count(f.ShrinkRuns, "run")))
+	}
+	p.field("repeat", cyan, r.Repeat)
+	p.gap()
+}
+
+func (p *page) runs(runs []verify.RunSummary) {
+	if len(runs) == 0 {
+		return
+	}
+	has := func(f func(verify.RunSummary) bool) bool { return slices.ContainsFunc(runs, f) }
+	tickless := has(func(r verify.RunSummary) bool { return r.Checkpoints > 0 })
+	drawn := has(func(r verify.RunSummary) bool { return r.BoundaryFrames+r.LookAlikes > 0 })
+	dropped := has(func(r verify.RunSummary) bool { return r.Dropped > 0 })
+
+	head := []span{faint.of("schedule"), faint.figure("frames"), faint.figure("ticks")}
+	if tickless {
+		head[2] = faint.figure("checkpoints")
+	}
+	if drawn {
+		head = append(head, faint.figure("boundary frames matched"), faint.figure("look-alikes"))
+	}
+	if dropped {
+		head = append(head, faint.figure("dropped"))
+	}
+	rows := [][]span{append(head, faint.of("final state"))}
+	for _, r := range runs {
+		row := []span{plain.of(r.Schedule), number(r.Frames), number(max(r.Ticks, r.Checkpoints))}
+		if drawn {
+			row = append(row, plain.figure(fmt.Sprintf("%d of %d", r.BoundaryMatched, r.BoundaryFrames)), number(r.LookAlikes))
+		}
+		if dropped {
+			row = append(row, droppedCell(r))
+		}
+		rows = append(rows, append(row, plain.of(r.State), remarks(r)))
+	}
+	p.table(2, 2, rows)
+}
+
+func number(n int) span { return plain.figure(strconv.Itoa(n)) }
+
+func droppedCell(r verify.RunSummary) span {
+	if r.Dropped == 0 {
+		return faint.figure("-")
+	}
+	return yellow.figure(timestep.FormatDuration(r.Dropped))
+}
+
+func remarks(r verify.RunSummary) span {
+	var failed, said []string
+	for check, status := range r.Checks {
+		if status == verify.Failed {
+			failed = append(failed, check)
+		}
+	}
+	slices.Sort(failed)
+	s := faint
+	if len(failed) > 0 {
+		s, said = red, append(said, "fails "+strings.Join(failed, ", "))
+	}
+	if r.Pinned {
+		said = append(said, "pinned reference")
+	}
+	if r.Pending > 0 {
+		said = append(said, count(r.Pending, "input")+" pending")
+	}
+	return s.of(strings.Join(said, "; "))
+}
+
+// checks lists those that ran, and then those that did not, with equal reasons said once.
+func (p *page) checks(checks []verify.Check) {
+	var rows [][]span
+	var unavailable grouping
+	var skipped []string
+	for _, c := range checks {
+		switch c.Status {
+		case verify.Passed:
+			rows = append(rows, checkRow(green, c))
+		case verify.Failed:
+			rows = append(rows, checkRow(alarm, c))
+		case verify.Skipped:
+			skipped = append(skipped, c.Check)
+		default:
+			unavailable.add(c.Reason, c.Check)
+		}
+	}
+	p.gap()
+	p.table(2, 2, rows)
+	rows = nil
+	for _, g := range unavailable {
+		rows = append(rows, []span{yellow.of("not run"), plain.of(strings.Join(g.members, ", ") + ": " + g.key)})
+	}
+	if len(skipped) > 0 {
+		rows = append(rows, []span{faint.of("skipped"), plain.of(strings.Join(skipped, ", "))})
+	}
+	p.table(2, 1, rows)
+}
+
+func checkRow(s style, c verify.Check) []span {
+	return []span{s.of(string(c.Status)), plain.of(c.Check), number(c.Compared), plain.of(compared(c))}
+}
+
+// compared is what follows a check's count.
+func compared(c verify.Check) string {
+	rest := unit(c.Compared, c.Unit)
+	if c.Uncompared > 0 {
+		rest += fmt.Sprintf(", and %d left out", c.Uncompared)
+	}
+	if c.Reason != "" {
+		rest += ": " + c.Reason
+	}
+	return rest
+}
+
+// unit returns a check's unit, which is a plural, as it reads after n.
+func unit(n int, plural string) string {
+	if n == 1 && !strings.Contains(plural, " ") {
+		return strings.TrimSuffix(plural, "s")
+	}
+	return plural
+}
