@@ -82,6 +82,10 @@ type Resolved struct {
 	// Schedules are those listed, or the default set, and then the saved failures.
 	Schedules []Schedule
 	Tolerance state.Tolerance
+	// Warnings tell of inputs and expect lines that were left out for being after the end.
+	Warnings []string
+
+	hasTicks bool
 }
 
 // CatchUp is the declared catch_up. The zero value is "exact". Cap and Repay exclude each other;
@@ -111,6 +115,8 @@ type Schedule struct {
 	// Length and Inputs are the scenario's, unless a saved failure brings its own.
 	Length time.Duration
 	Inputs []world.Input
+	// Saved marks a saved failure, or any schedule file that brings its own length or inputs.
+	Saved bool
 	// Generate makes the frames. They are not kept, since a long run has many schedules.
 	Generate func() (schedule.Schedule, error)
 }

@@ -1,0 +1,96 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/replay/replay/internal/limit"
+	"github.com/replay/replay/internal/suggest"
+	"github.com/replay/replay/internal/textfile"
+)
+
+// Path returns the file that t names, relative to the working directory.
+func (t Text) Path() string {
+	if filepath.IsAbs(t.Value) {
+		return t.Value
+	}
+	return filepath.Join(t.Dir, t.Value)
+}
+
+func (t Text) given() bool { return t.Value != "" }
+
+func (t Text) errorf(format string, args ...any) error {
+	if t.Place == "" {
+		return fmt.Errorf(format, args...)
+	}
+	return fmt.Errorf("%s: %w", t.Place, fmt.Errorf(format, args...))
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+func open(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name a file in it", path)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, explainOpen(path, err)
+	}
+	return f, nil
+}
+
+// readText reads a file that is needed whole, and so has the limit of one line.
+func readText(path string) ([]byte, error) {
+	f, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	tooLong := fmt.Errorf("%s is read whole, and is %w", path, limit.ErrLine)
+	if info, err := f.Stat(); err == nil && info.Size() > limit.Line {
+		return nil, tooLong
+	}
+	data, err := io.ReadAll(io.LimitReader(textfile.Decode(f), limit.Line+1))
+	if len(data) > limit.Line {
+		return nil, tooLong
+	}
+	return data, err
+}
+
+type missingError struct{ path, nearest string }
+
+func (e missingError) Unwrap() error { return fs.ErrNotExist }
+
+func (e missingError) Error() string {
+	if e.nearest == "" {
+		return fmt.Sprintf("no such file %.300q", e.path)
+	}
+	return fmt.Sprintf("no such file %q; did you mean %q?", e.path, e.nearest)
+}
+
+// explainOpen names the nearest file to one that is missing.
+func explainOpen(path string, err error) error {
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if isFile(path + Suffix) {
+		return missingError{path, path + Suffix}
+	}
+	dir, name := filepath.Split(path)
+	entries, _ := os.ReadDir(filepath.Join(dir, ".")) // with no folder there is nothing to suggest
+	var names []string
+	for _, e := range entries {
+		names = append(names, e.Name())
+	}
+	if nearest := suggest.Nearest(name, names); nearest != "" && nearest != name {
+		return missingError{path, dir + nearest}
+	}
+	return missingError{path: path}
+}

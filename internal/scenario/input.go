@@ -1,0 +1,186 @@
+package scenario
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/replay/replay/timestep"
+	"github.com/replay/replay/world"
+)
+
+var (
+	// rowStart finds the separator of a spreadsheet's row: the one after the time. A comma between
+	// digits is part of the time, since a time ends in a unit.
+	rowStart     = regexp.MustCompile(`^[\s,;]*(?:"[^"]*"|(?:[0-9],[0-9]|[^\s,;"])+) *([,;\t])`)
+	decimalComma = regexp.MustCompile(`^-?[0-9]+,[0-9]+[a-zµ]*$`)
+	thousands    = regexp.MustCompile(`^-?[1-9][0-9]{0,2},[0-9]{3}[a-zµ]*$`)
+)
+
+// FormatInput returns an input as a line of a scenario, such as "455ms key right down".
+func FormatInput(in world.Input) string {
+	words := []string{timestep.FormatDuration(in.At), quoteWord(in.Name)}
+	for _, arg := range in.Args {
+		words = append(words, quoteWord(arg))
+	}
+	return strings.Join(words, " ")
+}
+
+func quoteWord(word string) string {
+	needsQuotes := func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune(` "'#,;“”`, r) }
+	if word == "" || !utf8.ValidString(word) || strings.ContainsFunc(word, needsQuotes) {
+		return strconv.Quote(word)
+	}
+	return word
+}
+
+// parseInputs returns the inputs in time order, with IDs from 1.
+func parseInputs(lines []Text, rate timestep.Rate) ([]world.Input, error) {
+	inputs := slices.Grow([]world.Input(nil), len(lines))
+	for _, line := range lines {
+		in, err := parseInput(line.Value, rate)
+		if err != nil {
+			return nil, line.errorf("%w", err)
+		}
+		inputs = append(inputs, in)
+	}
+	slices.SortStableFunc(inputs, func(a, b world.Input) int { return cmp.Compare(a.At, b.At) })
+	for i := range inputs {
+		inputs[i].ID = i + 1
+	}
+	return inputs, nil
+}
+
+func parseInput(line string, rate timestep.Rate) (world.Input, error) {
+	words, err := splitInput(line)
+	if err != nil {
+		return world.Input{}, err
+	}
+	if len(words) < 2 {
+		return world.Input{}, fmt.Errorf("input %.80q needs a time and a name, as in 455ms key right down", line)
+	}
+	when, err := withDecimalPoint(words[0])
+	if err != nil {
+		return world.Input{}, err
+	}
+	at, err := timestep.ParseDuration(when, rate)
+	if err != nil {
+		return world.Input{}, fmt.Errorf("an input starts with its time: %w", err)
+	}
+	return world.Input{At: at, Name: words[1], Args: append([]string(nil), words[2:]...)}, nil
+}
+
+// splitInput returns the time, name and arguments of a typed line or a spreadsheet's row.
+func splitInput(line string) ([]string, error) {
+	if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+		return nil, errors.New("an input is not UTF-8 text; save the file as UTF-8")
+	}
+	line = strings.TrimLeft(strings.TrimSpace(line), ",; \t")
+	if m := rowStart.FindStringSubmatch(line); m != nil {
+		return splitRow(line, rune(m[1][0]))
+	}
+	if strings.HasPrefix(line, `"`) {
+		return splitRow(line, ',')
+	}
+	return appendWords(nil, line)
+}
+
+func splitRow(line string, separator rune) ([]string, error) {
+	r := csv.NewReader(strings.NewReader(line))
+	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = separator, true, true
+	cells, err := r.Read()
+	if err != nil {
+		return nil, err
+	}
+	var words []string
+	for i, cell := range cells {
+		_, column := r.FieldPos(i)
+		quoted := strings.HasPrefix(line[min(column-1, len(line)):], `"`)
+		switch {
+		case cell == "":
+		case !quoted && startsComment(words, cell):
+			return words, nil
+		case len(words) >= 2 && decimalComma.MatchString(cell) && (separator == ';' || words[1] == "pointer"):
+			if cell, err = withDecimalPoint(cell); err != nil {
+				return nil, err
+			}
+			words = append(words, cell)
+		case len(words) >= 2 && (utf8.RuneCountInString(cell) == 1 || quoted && !isDevice(words[1])):
+			words = append(words, cell)
+		default:
+			if words, err = appendWords(words, cell); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return words, nil
+}
+
+// isDevice reports the inputs whose arguments are known to hold no spaces.
+func isDevice(name string) bool { return name == "key" || name == "pointer" }
+
+// startsComment tells "# note" from the argument #ff0000, and from the key that is named #.
+func startsComment(before []string, rest string) bool {
+	isKeyName := len(before) == 2 && before[1] == "key"
+	return !isKeyName && (rest == "#" || strings.HasPrefix(rest, "# ") || strings.HasPrefix(rest, "#\t"))
+}
+
+// appendWords splits text at spaces. A word in double quotes is read as Go and JSON read it.
+func appendWords(words []string, text string) ([]string, error) {
+	for text = strings.TrimSpace(text); text != "" && !startsComment(words, text); text = strings.TrimSpace(text) {
+		if text[0] == '"' {
+			quoted, err := strconv.QuotedPrefix(text)
+			if err != nil {
+				return nil, fmt.Errorf(`the quotes of %.80q do not close; inside them, write \" and \\`, text)
+			}
+			word, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
+			words, text = append(words, word), strings.TrimLeft(text[len(quoted):], ",;")
+			continue
+		}
+		end := strings.IndexFunc(text, unicode.IsSpace)
+		if end < 0 {
+			end = len(text)
+		}
+		word := text[:end]
+		if bare := strings.TrimRight(word, ",;"); end == len(text) && bare != "" {
+			word = bare // the empty cells after a row of one cell
+		}
+		if err := checkWord(words, word); err != nil {
+			return nil, err
+		}
+		words, text = append(words, word), text[end:]
+	}
+	return words, nil
+}
+
+// checkWord refuses a bare word that was more likely meant as something else.
+func checkWord(before []string, word string) error {
+	first, size := utf8.DecodeRuneInString(word)
+	switch {
+	case size == len(word) || len(before) == 0:
+		return nil
+	case strings.ContainsRune("'‘“", first):
+		return fmt.Errorf(`%.80q starts with a quote of another kind; use straight double quotes (")`, word)
+	case strings.ContainsAny(word, ",;") && (len(before) == 1 || isDevice(before[1])):
+		return fmt.Errorf("%.80q holds a comma or semicolon; use one separator in a line and a point in a number", word)
+	}
+	return nil
+}
+
+func withDecimalPoint(number string) (string, error) {
+	if !decimalComma.MatchString(number) {
+		return number, nil
+	}
+	point := strings.Replace(number, ",", ".", 1)
+	if thousands.MatchString(number) {
+		return "", fmt.Errorf("%q could mean two things; write %s or %s", number, point, strings.Replace(number, ",", "", 1))
+	}
+	return point, nil
+}

@@ -1,0 +1,77 @@
+package scenario
+
+import (
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/replay/replay/internal/textfile"
+)
+
+var (
+	startsWithTime = regexp.MustCompile(`^[\s,;"]*[-+.]?[0-9]`)
+	holdsTime      = regexp.MustCompile(`(?i)[0-9] ?(d|h|m|s|ms|us|ns|t)\b`)
+)
+
+func loadInputs(file Text) ([]Text, error) {
+	f, err := open(file.Path())
+	if err != nil {
+		if _, notInput := parseInput(file.Value, assumedRate); notInput == nil {
+			return nil, file.errorf("inputs is a list, or the name of a file; write inputs = [%q]", file.Value)
+		}
+		return nil, file.errorf("inputs: %w", err)
+	}
+	defer func() { _ = f.Close() }()
+	return readInputs(file.Path(), f)
+}
+
+// readInputs returns the lines that hold inputs, without comments, empty rows, titles and the header.
+func readInputs(name string, r io.Reader) ([]Text, error) {
+	var inputs, titles []Text
+	lines := textfile.NewLines(name, r)
+	for lines.Next() {
+		line := Text{Value: strings.TrimSpace(lines.Text()), Place: lines.Place()}
+		switch {
+		case isBlank(line.Value):
+		case inputs == nil && !startsWithTime.MatchString(line.Value) && !strings.ContainsRune(line.Value, 0):
+			titles = append(titles, line)
+		default:
+			inputs = append(inputs, line)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, err
+	}
+	return inputs, checkTitles(titles, inputs)
+}
+
+// isBlank reports a comment, or a row of empty cells.
+func isBlank(line string) bool {
+	rest := strings.TrimLeft(line, "\",; \t")
+	return rest == "" || rest[0] == '#' || strings.HasPrefix(rest, "//")
+}
+
+// checkTitles refuses to skip a line that may be an input whose time is missing or mistyped.
+func checkTitles(titles, inputs []Text) error {
+	if len(titles) == 0 {
+		return nil
+	}
+	names := map[string]bool{"key": true, "pointer": true}
+	for _, line := range inputs {
+		if words, _ := splitInput(line.Value); len(words) > 1 { // Check reports a bad line
+			names[words[1]] = true
+		}
+	}
+	for _, title := range titles {
+		words := strings.FieldsFunc(title.Value, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`",;`, r) })
+		isHeader := len(words) > 0 && slices.Contains([]string{"time", "at", "when", "t"}, strings.ToLower(words[0]))
+		namesInput := slices.ContainsFunc(words[:min(2, len(words))], func(w string) bool { return names[w] })
+		if !isHeader && (inputs == nil || namesInput || holdsTime.MatchString(title.Value)) {
+			return title.errorf(
+				"%.80q does not start with a time; write an input as in 455ms key right down, or start a title with #", title.Value)
+		}
+	}
+	return nil
+}

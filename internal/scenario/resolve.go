@@ -1,0 +1,230 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/replay/replay/internal/limit"
+	"github.com/replay/replay/internal/state"
+	"github.com/replay/replay/internal/suggest"
+	"github.com/replay/replay/timestep"
+	"github.com/replay/replay/world"
+)
+
+const (
+	defaultLength    = 2 * time.Second
+	defaultTimeout   = 30 * time.Second
+	defaultTolerance = 1e-9
+)
+
+// assumedRate stands in where no rate is known.
+var assumedRate = timestep.MustRate("60")
+
+// Check finds the mistakes that show without a world. Load calls it; call it again after flags
+// have changed the scenario.
+func (s *Scenario) Check() error {
+	setup, err := s.Setup()
+	if err != nil {
+		return err
+	}
+	r := &Resolved{Scenario: s, Setup: setup, Rate: cmp.Or(setup.Rate, assumedRate)}
+	if err := r.parseValues(); err != nil {
+		return err
+	}
+	for _, text := range s.Schedules {
+		if _, err := locate(text); err != nil {
+			return text.errorf("%w", err)
+		}
+	}
+	return nil
+}
+
+// Setup returns what is needed to start the world.
+func (s *Scenario) Setup() (Setup, error) {
+	var setup Setup
+	var err error
+	if s.Seed < 0 || s.Seed > limit.Seed {
+		return Setup{}, fmt.Errorf("seed %d is out of range; use a whole number from 0 to %d", s.Seed, int64(limit.Seed))
+	}
+	if s.Rate.given() {
+		if setup.Rate, err = timestep.ParseRate(s.Rate.Value); err != nil {
+			return Setup{}, s.Rate.errorf("%w", err)
+		}
+	}
+	if setup.Timeout, err = s.Timeout.positive("timeout", cmp.Or(setup.Rate, assumedRate), defaultTimeout); err != nil {
+		return Setup{}, err
+	}
+	var paths []string
+	for _, path := range s.Ignore {
+		if _, err := state.ParsePatterns([]string{path.Value}); err != nil {
+			return Setup{}, path.errorf("ignore: %w", err)
+		}
+		paths = append(paths, path.Value)
+	}
+	setup.Ignore, err = state.ParsePatterns(paths)
+	return setup, err
+}
+
+// Resolve parses every value at the world's rate, which is zero for a world with no ticks. It
+// reads the schedules' files and the saved failures, and checks the limits of every run.
+func (s *Scenario) Resolve(worldRate timestep.Rate) (*Resolved, error) {
+	setup, err := s.Setup()
+	if err != nil {
+		return nil, err
+	}
+	r := &Resolved{Scenario: s, Setup: setup, Rate: cmp.Or(worldRate, setup.Rate, assumedRate), hasTicks: worldRate != timestep.Rate{}}
+	if s.Rate.given() && setup.Rate != r.Rate {
+		return nil, s.Rate.errorf("rate is %s, but the world ticks at %s; remove the key or make them agree", setup.Rate, worldRate)
+	}
+	for _, step := range []func() error{r.parseValues, r.checkRun, r.leaveOutLate, r.parseSchedules} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (r *Resolved) parseValues() (err error) {
+	s := r.Scenario
+	if r.Length, err = s.Length.positive("length", r.Rate, defaultLength); err != nil {
+		return err
+	}
+	if s.Warmup.given() {
+		if r.Warmup, _, err = r.onTick("warmup", s.Warmup); err != nil {
+			return err
+		}
+	}
+	if r.CatchUp, err = ParseCatchUp(s.CatchUp.Value, r.Rate); err != nil {
+		return s.CatchUp.errorf("%w", err)
+	}
+	timings := []string{"timestamp", "next-tick"}
+	timing := strings.ToLower(s.InputTiming.Value)
+	if timing != "" && !slices.Contains(timings, timing) {
+		return s.InputTiming.errorf("%w", suggest.Unknown("input_timing", timing, timings))
+	}
+	r.NextTick = timing == "next-tick"
+	if r.Inputs, err = parseInputs(s.Inputs, r.Rate); err != nil {
+		return err
+	}
+	for _, line := range s.Expect {
+		if err := r.addExpectation(line); err != nil {
+			return err
+		}
+	}
+	r.Tolerance, err = newTolerance(s.Tolerance)
+	return err
+}
+
+func newTolerance(byPath map[string]float64) (state.Tolerance, error) {
+	return state.NewTolerance(byPath, defaultTolerance)
+}
+
+func (t Text) positive(key string, rate timestep.Rate, otherwise time.Duration) (time.Duration, error) {
+	if !t.given() {
+		return otherwise, nil
+	}
+	d, err := timestep.ParseDuration(t.Value, rate)
+	if err != nil {
+		return 0, t.errorf("%s %w", key, err)
+	}
+	if d <= 0 {
+		return 0, t.errorf("%s must be more than 0", key)
+	}
+	return d, nil
+}
+
+// onTick reads a time that must be a whole number of ticks, if the world has ticks.
+func (r *Resolved) onTick(key string, t Text) (time.Duration, int, error) {
+	d, err := timestep.ParseDuration(t.Value, r.Rate)
+	if err != nil {
+		return 0, 0, t.errorf("%s %w", key, err)
+	}
+	if !r.hasTicks {
+		return d, 0, nil
+	}
+	ticks, err := timestep.ParseTicks(t.Value, r.Rate)
+	if err != nil {
+		return 0, 0, t.errorf("%s %w", key, err)
+	}
+	if ticks > limit.Ticks {
+		return 0, 0, t.errorf("%s %s is %w", key, t.Value, limit.ErrTicks)
+	}
+	return r.Rate.Boundary(ticks), int(ticks), nil
+}
+
+func (r *Resolved) addExpectation(line Text) error {
+	text := strings.TrimSpace(line.Value)
+	space := strings.IndexFunc(text, unicode.IsSpace)
+	if space < 0 {
+		return line.errorf("expect %.80q needs a time and an event, as in 8t spawn 4", text)
+	}
+	at, tick, err := r.onTick("expect", Text{Value: text[:space], Place: line.Place})
+	r.Expect = append(r.Expect, Expectation{At: at, Tick: tick, Event: strings.TrimSpace(text[space:]), Place: line.Place})
+	return err
+}
+
+func (r *Resolved) checkRun() error {
+	if err := r.checkLength(r.Length); err != nil {
+		return cmp.Or(r.Scenario.Length, r.Scenario.Warmup).errorf("%w", err)
+	}
+	return nil
+}
+
+// checkLength holds a run of that length, and its reference, to the limits.
+func (r *Resolved) checkLength(length time.Duration) error {
+	run := "a run of " + timestep.FormatDuration(length)
+	if r.Warmup > 0 {
+		run += " after a warm-up of " + timestep.FormatDuration(r.Warmup)
+	}
+	if length > limit.Clock-r.Warmup {
+		return fmt.Errorf("%s is %w; shorten it", run, limit.ErrClock)
+	}
+	reference, ticked := r.Rate, r.Warmup+length
+	if !r.hasTicks {
+		reference, ticked = assumedRate, r.Warmup
+	}
+	if r.Rate.Ticks(ticked) > limit.Ticks {
+		return fmt.Errorf("%s at a rate of %s is %w; shorten it", run, r.Rate, limit.ErrTicks)
+	}
+	if reference.Ticks(length-1)+2 > limit.Frames {
+		return fmt.Errorf("the reference for %s is %w; shorten it", run, limit.ErrFrames)
+	}
+	return nil
+}
+
+// leaveOutLate drops what no run would reach. An expect line that the file's own length never
+// reaches is a mistake; one that a flag has cut off is not.
+func (r *Resolved) leaveOutLate() error {
+	end := timestep.FormatDuration(r.Length)
+	kept := inputsUntil(r.Inputs, r.Length)
+	if late := r.Inputs[len(kept):]; len(late) > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the run ends at %s, before %d of its %d inputs, from %q on",
+			end, len(late), len(r.Inputs), FormatInput(late[0])))
+	}
+	r.Inputs = kept
+	all := r.Expect
+	r.Expect = nil
+	for _, e := range all {
+		if e.At <= r.Length {
+			r.Expect = append(r.Expect, e)
+			continue
+		}
+		late := Text{Place: e.Place}.errorf("expect %q at %s is after the run ends at %s", e.Event, timestep.FormatDuration(e.At), end)
+		if !strings.HasPrefix(r.Scenario.Length.Place, "-") {
+			return fmt.Errorf("%w; make the run longer", late)
+		}
+		r.Warnings = append(r.Warnings, late.Error())
+	}
+	return nil
+}
+
+func inputsUntil(inputs []world.Input, end time.Duration) []world.Input {
+	if i := slices.IndexFunc(inputs, func(in world.Input) bool { return in.At > end }); i >= 0 {
+		return inputs[:i:i]
+	}
+	return inputs
+}

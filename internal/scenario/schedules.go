@@ -1,0 +1,144 @@
+package scenario
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/replay/replay/schedule"
+	"github.com/replay/replay/timestep"
+)
+
+// defaultSchedules ends in edges and slow because the usual frame rates seldom land on a boundary
+// and never put two slow ticks in a frame.
+var defaultSchedules = []string{"30fps", "59.94fps", "60fps", "144fps", "irregular", "late", "edges", "slow"}
+
+func (r *Resolved) parseSchedules() error {
+	texts := slices.Clone(r.Scenario.Schedules)
+	if len(texts) == 0 {
+		for _, spec := range defaultSchedules {
+			texts = append(texts, Text{Value: spec, Place: r.Scenario.Length.Place})
+		}
+	}
+	saved, err := savedFailures(r.Failures)
+	if err != nil {
+		return err
+	}
+	seen := map[string]bool{}
+	for _, text := range append(texts, saved...) {
+		s, err := r.ParseSchedule(text)
+		if err != nil {
+			return err
+		}
+		if !seen[s.Name] {
+			seen[s.Name] = true
+			r.Schedules = append(r.Schedules, s)
+		}
+	}
+	return nil
+}
+
+func savedFailures(dir string) ([]Text, error) {
+	if dir == "" {
+		return nil, nil
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var texts []Text
+	for _, e := range entries {
+		if isScheduleFile(e.Name()) && !e.IsDir() && !strings.HasPrefix(e.Name(), ".") {
+			texts = append(texts, Text{Value: "./" + e.Name(), Dir: dir})
+		}
+	}
+	return texts, nil
+}
+
+func isScheduleFile(name string) bool { return strings.EqualFold(filepath.Ext(name), scheduleExt) }
+
+// ParseSchedule reads any spec as one of the scenario's, and holds it to the limits.
+func (r *Resolved) ParseSchedule(text Text) (Schedule, error) {
+	src, err := readSource(text)
+	if err != nil {
+		return Schedule{}, text.errorf("%w", err)
+	}
+	s, err := r.schedule(src)
+	if err != nil {
+		return Schedule{}, text.errorf("schedule %.200s: %w", src.name, err)
+	}
+	return s, nil
+}
+
+func (r *Resolved) schedule(src source) (s Schedule, err error) {
+	s = Schedule{Name: src.name, Note: src.note, Plainness: src.plainness, Inputs: r.Inputs}
+	if s.Length, err = src.length.positive("length", r.Rate, r.Length); err != nil {
+		return Schedule{}, err
+	}
+	if s.Saved = src.length.given() || src.hasInputs; s.Saved {
+		// A file may be longer than the scenario, and reach inputs that the scenario does not.
+		lines := r.Scenario.Inputs
+		if src.hasInputs {
+			lines = src.inputs
+		}
+		if s.Inputs, err = parseInputs(lines, r.Rate); err != nil {
+			return Schedule{}, err
+		}
+		s.Inputs = inputsUntil(s.Inputs, s.Length)
+		if err := r.checkLength(s.Length); err != nil {
+			return Schedule{}, err
+		}
+	}
+	spec, params := src.spec, r.params(s.Length)
+	s.Generate = func() (schedule.Schedule, error) { return spec.Generate(params) }
+	return s, spec.Check(params)
+}
+
+func (r *Resolved) params(length time.Duration) schedule.Params {
+	return schedule.Params{
+		Length: length, Rate: r.Rate, Warmup: r.Warmup,
+		Cap: max(r.CatchUp.Cap, r.CatchUp.Repay), Pause: r.CatchUp.Pause,
+	}
+}
+
+// Alone reads a schedule with no world, and returns the rate that shaped it: 60 unless given.
+// With no length, a capture, a log or an at= list is given once, whole, and a saved failure has its
+// own length; any other lasts 2 s, or until 1 s after the last instant that it names.
+func Alone(spec, length, rate Text) (Schedule, timestep.Rate, error) {
+	r := &Resolved{Scenario: &Scenario{Rate: rate}}
+	setup, err := r.Scenario.Setup()
+	if err != nil {
+		return Schedule{}, timestep.Rate{}, err
+	}
+	r.Rate = cmp.Or(setup.Rate, assumedRate)
+	src, err := readSource(spec)
+	if err != nil {
+		return Schedule{}, r.Rate, spec.errorf("%w", err)
+	}
+	whole, listed := src.spec.Span(r.Rate)
+	if !listed || whole == 0 {
+		whole = max(defaultLength, whole+time.Second)
+	}
+	if r.Length, err = cmp.Or(length.orZero(), src.length).positive("length", r.Rate, whole); err != nil {
+		return Schedule{}, r.Rate, err
+	}
+	src.length, src.hasInputs = Text{}, false
+	s, err := r.schedule(src)
+	if err != nil {
+		return Schedule{}, r.Rate, spec.errorf("schedule %.200s: %w", src.name, err)
+	}
+	return s, r.Rate, nil
+}
+
+// orZero drops the place of a text that was not given.
+func (t Text) orZero() Text {
+	if !t.given() {
+		return Text{}
+	}
+	return t
+}
