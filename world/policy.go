@@ -19,14 +19,15 @@ type catchUp struct {
 
 func parseCatchUp(text string, r timestep.Rate) (catchUp, error) {
 	c := catchUp{most: math.MaxInt64, pause: math.MaxInt64}
-	s := strings.ToLower(strings.Join(strings.Fields(text), ""))
+	s := strings.ToLower(strings.TrimSpace(text))
 	if s == "" || s == "exact" {
 		return c, nil
 	}
 	var limited, pauses bool
-	for part := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == ',' || r == '+' }) {
+	for part := range strings.SplitSeq(s, ",") {
 		var err error
-		switch name, value, _ := strings.Cut(part, ":"); {
+		name, value, _ := strings.Cut(part, ":")
+		switch name, value = strings.TrimSpace(name), strings.TrimSpace(value); {
 		case (name == "cap" || name == "repay") && !limited:
 			limited, c.repay = true, name == "repay"
 			if c.most, err = strconv.ParseInt(value, 10, 64); err != nil || c.most < 1 {
@@ -41,17 +42,10 @@ func parseCatchUp(text string, r timestep.Rate) (catchUp, error) {
 				return c, fmt.Errorf("catch_up %.100q would drop every frame; write a longer gap, as in pause:1s", text)
 			}
 		default:
-			return c, unknownCatchUp(text)
+			return c, fmt.Errorf("unknown catch_up %.100q; write exact, cap:8, repay:8, pause:1s or cap:8,pause:1s", text)
 		}
 	}
-	if !limited && !pauses {
-		return c, unknownCatchUp(text)
-	}
 	return c, nil
-}
-
-func unknownCatchUp(text string) error {
-	return fmt.Errorf("unknown catch_up %.100q; write exact, cap:8, repay:8, pause:1s or cap:8,pause:1s", text)
 }
 
 // parseInputTiming reports whether inputs go to whichever tick runs next.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/replay/replay/internal/scenario"
 	"github.com/replay/replay/internal/suggest"
 	"github.com/replay/replay/timestep"
 	"github.com/replay/replay/world"
@@ -42,7 +43,20 @@ func New(cfg world.Config) (world.World, error) {
 		}
 		return world.World{}, fmt.Errorf("step %w, or variable", err)
 	}
+	if err := checkPolicies(cfg.Params, rate); err != nil {
+		return world.World{}, err
+	}
 	return newFixed(rate, cfg)
+}
+
+// checkPolicies comes before the loop's own check, which cannot suggest a spelling.
+func checkPolicies(params map[string]string, rate timestep.Rate) error {
+	timings := []string{"timestamp", "next-tick"}
+	if timing := strings.ToLower(strings.TrimSpace(params["input_timing"])); timing != "" && !slices.Contains(timings, timing) {
+		return suggest.Unknown("input_timing", params["input_timing"], timings)
+	}
+	_, err := scenario.ParseCatchUp(params["catch_up"], rate)
+	return err
 }
 
 func checkNames(params map[string]string) error {
