@@ -1,0 +1,58 @@
+// Package golden reads, writes and compares golden files, for tools that work with them outside a
+// verification. A golden file holds a hash of the state and picture of each tick of a scenario's
+// reference run; replay verify --update and package replaytest make them.
+package golden
+
+import (
+	"time"
+
+	"github.com/replay/replay/internal/goldenfile"
+)
+
+// File is a golden file. Get one from Read.
+type File struct{ file goldenfile.File }
+
+// Read reads the golden file at path. If there is none, errors.Is(err, fs.ErrNotExist) holds. Any
+// other error names the line at fault.
+func Read(path string) (*File, error) {
+	f, err := goldenfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return &File{*f}, nil
+}
+
+// Write replaces the file at path by rename, so that a failure leaves the old one whole.
+func (f *File) Write(path string) error { return f.file.Write(path) }
+
+// Ticks returns how many ticks the file covers, or how many checkpoints if its world has no ticks.
+func (f *File) Ticks() int { return f.file.Ticks() }
+
+// Difference is the first thing in which two golden files differ.
+type Difference struct {
+	// Tick is the first tick that differs or, under golden_every, the first that may. It is 0 if
+	// none does, and in a world with no ticks.
+	Tick int
+	// At is that tick's game time, or the instant of the checkpoint that differs.
+	At time.Duration
+	// Summary says it in one line: "state differs from tick 4 (400ms)".
+	Summary string
+	// Path names a setting such as "seed", a top-level field of the state, "events" or "picture".
+	// Want and Got are its values, or the hashes of the two states or pictures.
+	Path, Want, Got string
+	// Fields are all the top-level fields that differ at Tick.
+	Fields []string
+}
+
+// Diff compares two files, and returns how many ticks it compared. d is nil only if they are the
+// same: files of different lengths, seeds, params or inputs never are, nor are files with no ticks.
+func Diff(want, got *File) (compared int, d *Difference) {
+	compared, found := goldenfile.Diff(&want.file, &got.file)
+	if found == nil {
+		return compared, nil
+	}
+	return compared, &Difference{
+		Tick: found.Tick, At: found.At, Summary: found.Summary,
+		Path: found.Path, Want: found.Want, Got: found.Got, Fields: found.Fields,
+	}
+}

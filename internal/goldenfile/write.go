@@ -1,0 +1,54 @@
+package goldenfile
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+
+	"github.com/replay/replay/internal/lineformat"
+	"github.com/replay/replay/internal/textfile"
+	"github.com/replay/replay/timestep"
+)
+
+// Write replaces the file at path, by rename.
+func (f *File) Write(path string) error { return textfile.Replace(path, f.Encode) }
+
+// Encode writes the file's text.
+func (f *File) Encode(to io.Writer) error {
+	w := bufio.NewWriter(to) // it keeps its first error for Flush
+	_, _ = w.Write(f.header())
+	var fields lineformat.Fields
+	events := f.events
+	for i, l := range f.lines {
+		b := w.AvailableBuffer()
+		for ; len(events) > 0 && events[0].Tick <= l.tick; events = events[1:] {
+			b = fmt.Appendf(b, "event %d %q\n", events[0].Tick, events[0].Text)
+		}
+		b = fmt.Appendf(b, "%s %d", f.unit(), l.tick)
+		if !f.Ticked() {
+			b = fmt.Appendf(b, " %s", timestep.FormatDuration(l.at))
+		}
+		digest := f.states.Digest(i + 1)
+		b = lineformat.AppendHash(b, digest.Hash)
+		if l.drawn {
+			b = lineformat.AppendHash(b, l.picture)
+		} else {
+			b = append(b, " -"...)
+		}
+		_, _ = w.Write(append(fields.Append(b, digest), '\n'))
+	}
+	_, _ = fmt.Fprintf(w, "end %d %ss %d events\n", f.Ticks(), f.unit(), len(f.events))
+	return w.Flush()
+}
+
+func (f *File) header() []byte {
+	b := f.settings.Append([]byte(lineformat.Golden.FirstLine()))
+	b = fmt.Appendf(b, "length %s\n", timestep.FormatDuration(f.length))
+	if f.inputs.Count > 0 {
+		b = fmt.Appendf(b, "inputs %d %016x\n", f.inputs.Count, f.inputs.Hash)
+	}
+	if f.every > 1 {
+		b = fmt.Appendf(b, "every %d\n", f.every)
+	}
+	return append(b, "start\n"...)
+}

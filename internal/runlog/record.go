@@ -1,0 +1,205 @@
+package runlog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/replay/replay/internal/lineformat"
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/internal/state"
+	"github.com/replay/replay/internal/textfile"
+	"github.com/replay/replay/schedule"
+	"github.com/replay/replay/world"
+)
+
+// Job is a run to record.
+type Job struct {
+	About
+	Host run.Host
+	// Start's Origin is taken from Frames.
+	Start  run.Start
+	Frames schedule.Schedule
+	// Inputs are in time order, and count from the start of play.
+	Inputs []world.Input
+	// States adds each whole state.
+	States bool
+	// Realtime sleeps toward each instant, and gives the world the real clock's reading.
+	Realtime bool
+}
+
+// Summary is what was recorded.
+type Summary struct {
+	Frames, Ticks int
+	// Checkpoints is set in place of Ticks for a world with no ticks.
+	Checkpoints int
+	// State is the last state's hash, or "" if there was none.
+	State string
+	// Crash is set if the world failed. The log then replays the failure.
+	Crash *run.Crash
+	// Interrupted says that the context ended the run early. The log is closed all the same.
+	Interrupted bool
+}
+
+// Record runs a job and writes its log to w, unbuffered across frames. It writes nothing if the
+// world will not start. A crash or an interruption after that is in the Summary, and no error.
+func Record(ctx context.Context, job Job, w io.Writer) (Summary, error) {
+	return record(ctx, job, func(header []byte) (io.Writer, error) {
+		if _, err := w.Write(header); err != nil {
+			return nil, fmt.Errorf("cannot write the log: %w", err)
+		}
+		return w, nil
+	})
+}
+
+// RecordFile is Record to a path. A file already there stays until the world has started and the
+// new header is on the disk.
+func RecordFile(ctx context.Context, job Job, path string) (Summary, error) {
+	opened := make(chan *os.File, 1) // the world may run on another goroutine, and be left there
+	summary, err := record(ctx, job, func(header []byte) (io.Writer, error) {
+		f, err := create(path, header)
+		if f != nil {
+			opened <- f
+		}
+		return f, err
+	})
+	select {
+	case f := <-opened:
+		err = errors.Join(err, f.Close())
+	default:
+	}
+	return summary, err
+}
+
+func create(path string, header []byte) (*os.File, error) {
+	write := func(w io.Writer) error {
+		_, err := w.Write(header)
+		return err
+	}
+	// A pipe or a device is written to, never replaced.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return nil, err
+		}
+		return f, write(f)
+	}
+	if err := textfile.Replace(path, write); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+}
+
+func record(ctx context.Context, job Job, open func(header []byte) (io.Writer, error)) (Summary, error) {
+	if len(job.Frames.Instants) == 0 {
+		return Summary{}, errors.New("the schedule has no frame")
+	}
+	job.Start.Origin = job.Frames.Origin
+	t := &tap{Host: job.Host, job: job, open: open}
+	r, err := run.Execute(ctx, t, job.Start, t.plan)
+	interrupted := err != nil && ctx.Err() != nil
+	if !t.started.Load() {
+		if err == nil {
+			err = fmt.Errorf("the world would not start: %w", &r.Crash.Failure)
+		}
+		return Summary{}, err
+	}
+	switch {
+	case r.Crash != nil:
+		t.log.end(&r.Crash.Failure)
+	case err == nil || interrupted:
+		t.log.end(nil)
+	default:
+		t.log.stop(err)
+	}
+	counts, err := t.log.result()
+	s := Summary{Frames: counts.frames, Ticks: counts.states, Crash: r.Crash, Interrupted: interrupted}
+	if t.header.Rate.IsZero() {
+		s.Ticks, s.Checkpoints = 0, counts.states
+	}
+	if counts.states > 0 {
+		s.State = run.Hex(counts.state)
+	}
+	if s.Crash != nil {
+		s.Crash.Tick = counts.states + 1
+	}
+	return s, err
+}
+
+func (j Job) header(info run.Info) Header {
+	s := j.Start
+	return Header{
+		About: j.About, Origin: s.Origin, Length: j.Frames.Instants[len(j.Frames.Instants)-1],
+		Settings: lineformat.Settings{
+			Seed: s.Seed, Rate: info.Rate, Warmup: s.Warmup, Params: s.Params, Ignore: s.Ignore.Strings(), Mask: s.Mask,
+		},
+		States: j.States && info.Can.Has(run.CanState),
+	}
+}
+
+// plan follows the schedule, and moves each answer from the run to the log.
+func (t *tap) plan(d *run.Driver) {
+	const statesHeld = 1024
+	events := func() {
+		for _, e := range d.Run.Events {
+			t.log.event(e.Text)
+		}
+		d.Run.Events = d.Run.Events[:0]
+	}
+	d.Keep = func(int) bool { return t.header.States }
+	d.OnState = func(n int, value *state.Value) {
+		events()
+		t.log.state(d.Run.States.Digest(n), value)
+		if n == statesHeld {
+			d.Run.States = run.States{} // the log does the numbering
+		}
+	}
+	d.OnFrame = func(_ int, f run.Frame) {
+		events()
+		t.log.frameDone(f)
+	}
+	t.playing = true
+	run.Follow(t.job.Frames, t.job.Inputs, t.look)(d)
+}
+
+// look draws the frame, unless a checkpoint has just done so for want of a state.
+func (t *tap) look(d *run.Driver, _ int) {
+	if can := d.Run.Info.Can; can.Has(run.CanDraw) && (can.Has(run.CanState) || !t.inspected) {
+		t.drawing = true
+		d.Draw(false, t.onPicture)
+		t.drawing = false
+	}
+}
+
+// clock is the real clock of a Realtime job, and the inputs that it has not reached.
+type clock struct {
+	started time.Time
+	inputs  []world.Input
+}
+
+// await sleeps until a frame is due, and returns it as a real host would make it: with the clock's
+// reading, and every input up to that.
+func (c *clock) await(ctx context.Context, frame run.Request, playStart time.Duration) (run.Request, error) {
+	var now time.Duration
+	if c.started.IsZero() {
+		c.started = time.Now() // the first frame is at the origin exactly
+	} else {
+		due := frame.Now - playStart
+		select {
+		case <-time.After(due - time.Since(c.started)):
+		case <-ctx.Done():
+			return frame, context.Cause(ctx)
+		}
+		now = max(due, time.Since(c.started))
+	}
+	frame.Now, frame.Inputs = playStart+now, nil
+	for ; len(c.inputs) > 0 && c.inputs[0].At <= now; c.inputs = c.inputs[1:] {
+		in := c.inputs[0]
+		in.At += playStart
+		frame.Inputs = append(frame.Inputs, in)
+	}
+	return frame, nil
+}

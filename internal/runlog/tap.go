@@ -1,0 +1,90 @@
+package runlog
+
+import (
+	"context"
+	"io"
+	"sync/atomic"
+
+	"github.com/replay/replay/internal/run"
+)
+
+// tap is a host that logs each request on its way to the world.
+type tap struct {
+	run.Host
+	job  Job
+	open func(header []byte) (io.Writer, error)
+
+	// header and log may be used once started is set.
+	started atomic.Bool
+	header  Header
+	log     writer
+
+	onPicture func(*run.Picture)
+	// playing is set once the warm-up is over, whose frames the header implies.
+	playing bool
+	// drawing tells a picture that is wanted for itself from one that stands for a checkpoint.
+	drawing bool
+	// inspected says that the last frame was a checkpoint.
+	inspected bool
+}
+
+func (t *tap) Start(ctx context.Context, start run.Start) (run.Session, error) {
+	session, err := t.Host.Start(ctx, start)
+	if err != nil {
+		return nil, err
+	}
+	// A world that starts after it was given up on must not replace the old log.
+	if ctx.Err() != nil || start.Pulse.Hung() {
+		session.Close()
+		return nil, context.Canceled
+	}
+	t.header = t.job.header(session.Info())
+	to, err := t.open(t.header.text())
+	if err != nil {
+		session.Close()
+		return nil, run.Abort{Err: err}
+	}
+	t.log.to, t.log.unit = to, t.header.Unit()
+	t.onPicture = func(p *run.Picture) { t.log.picture(p.Hash) }
+	t.started.Store(true)
+	return &tappedSession{Session: session, tap: t, ctx: ctx, clock: clock{inputs: t.job.Inputs}}, nil
+}
+
+type tappedSession struct {
+	run.Session
+	tap   *tap
+	ctx   context.Context
+	clock clock
+}
+
+// Info allows one request at a time, so that the last one in the log is the one that was running.
+func (s *tappedSession) Info() run.Info {
+	info := s.Session.Info()
+	info.Window = 1
+	return info
+}
+
+func (s *tappedSession) Send(r run.Request) (err error) {
+	t, logged := s.tap, true
+	switch {
+	case !t.playing:
+	case r.Op == run.OpFrame:
+		if t.job.Realtime && t.log.flush() {
+			if r, err = s.clock.await(s.ctx, r, t.header.playStart()); err != nil {
+				return err
+			}
+		}
+		logged, t.inspected = t.log.frame(r.Now, r.Inputs), false
+	case t.drawing:
+		logged = t.log.request(callDraw, "")
+	default:
+		logged, t.inspected = t.log.request(callInspect, ""), true
+	}
+	if !logged {
+		if _, err = t.log.result(); err == nil {
+			err = context.Canceled // the log was ended, because the world was given up on
+		}
+		return run.Abort{Err: err}
+	}
+	return s.Session.Send(r)
+}

@@ -1,0 +1,56 @@
+package recorder
+
+import (
+	"errors"
+	"io"
+	"sync/atomic"
+
+	"github.com/replay/replay/internal/runlog"
+	"github.com/replay/replay/world"
+)
+
+// Live wraps a game's factory, so that the world that it makes is recorded to w while the game
+// drives it as usual: on its own clock, with its own inputs, drawing when it likes.
+//
+// Each frame is written before it runs, so the log of a game that dies replays its death; give Live
+// a file, not a buffer round one. A failed write stops the log and never the game. A panic or an
+// error of the world ends the log as a crash, and then reaches the game as it would have.
+//
+// A log holds one world. Any that the factory makes later run unrecorded, and Err says so.
+func Live(factory world.Factory, w io.Writer, options Options) (world.Factory, *Recording) {
+	r := &Recording{}
+	r.live.NoPictures = options.NoPictures
+	h := &r.live.Header
+	h.Build, h.States, h.Ignore, h.Mask = options.Build, options.States, options.Ignore, options.Mask
+	return func(config world.Config) (world.World, error) {
+		if r.taken.Swap(true) {
+			r.missed.Store(true)
+			return factory(config)
+		}
+		made, err := r.live.Start(factory, config, w)
+		r.taken.Store(err == nil)
+		return made, err
+	}, r
+}
+
+// Recording is a log that Live is writing. Its methods may be called from any goroutine.
+type Recording struct {
+	live          runlog.Live
+	taken, missed atomic.Bool
+}
+
+// Err returns why something has gone unrecorded, or nil if nothing has.
+func (r *Recording) Err() error {
+	err := r.live.Err()
+	if err == nil && r.missed.Load() {
+		err = errors.New("a second world was not recorded: a log holds one, so call Live for each")
+	}
+	return err
+}
+
+// Close writes the log's end line, as closing the world also does, and returns Err. It leaves the
+// writer open, and the world runs on unrecorded.
+func (r *Recording) Close() error {
+	r.live.Close()
+	return r.Err()
+}

@@ -1,0 +1,169 @@
+package verify
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/replay/replay/internal/goldenfile"
+	"github.com/replay/replay/internal/lineformat"
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/internal/runlog"
+)
+
+// Diff compares two golden files or two run logs; a is the side that is wanted. Logs of different
+// schedules are compared tick by tick. Files that differ in length or settings, or of which one was
+// cut off, are never the same.
+func Diff(a, b string) (*Report, error) {
+	want, err := readRecord(a)
+	if err != nil {
+		return nil, err
+	}
+	got, err := readRecord(b)
+	switch {
+	case err != nil:
+		return nil, err
+	case want.kind != got.kind:
+		return nil, fmt.Errorf("%s is a %s and %s is a %s; give two golden files or two run logs", a, want.kind, b, got.kind)
+	case want.kind == lineformat.Golden:
+		return diffGoldenFiles(a+" and "+b, want.golden, got.golden), nil
+	}
+	return diffLogs(a+" and "+b, want.log, got.log)
+}
+
+// record is a golden file or a log.
+type record struct {
+	kind   lineformat.Kind
+	golden *goldenfile.File
+	log    *runlog.Log
+}
+
+// readRecord reads a file in one pass, so that it may be a pipe.
+func readRecord(path string) (record, error) {
+	in, err := os.Open(path)
+	if err != nil {
+		return record{}, err
+	}
+	defer func() { _ = in.Close() }()
+	var head bytes.Buffer
+	first, err := lineformat.Open(path, io.TeeReader(in, &head), "")
+	if err != nil {
+		return record{}, err
+	}
+	r := record{kind: first.Kind}
+	if r.kind == lineformat.Golden {
+		r.golden, err = goldenfile.Decode(path, io.MultiReader(&head, in))
+	} else {
+		r.log, err = runlog.Decode(path, io.MultiReader(&head, in))
+	}
+	return r, err
+}
+
+func diffGoldenFiles(name string, want, got *goldenfile.File) *Report {
+	compared, d := goldenfile.Diff(want, got)
+	check := Check{Scenario: name, Check: "golden", Status: Passed, Compared: compared, Unit: "ticks"}
+	if !want.Ticked() {
+		check.Unit = "checkpoints"
+	}
+	report := newReport()
+	if d != nil {
+		check.Status = Failed
+		f := Finding{
+			Scenario: name, Check: "golden", Schedule: "ticks", Tick: d.Tick, At: d.At,
+			Summary: d.Summary, Path: d.Path, Want: d.Want, Got: d.Got, Cause: d.Cause,
+		}
+		if !want.Ticked() {
+			f.Schedule = "60fps"
+		}
+		if len(d.Fields) > 0 && lineformat.Path(d.Fields[0]) == d.Path {
+			f.More, f.MoreCount = otherFields(d.Fields)
+		}
+		report.addFinding(f)
+	}
+	report.Checks = append(report.Checks, check)
+	return report
+}
+
+func diffLogs(name string, want, got *runlog.Log) (*Report, error) {
+	lr := logReport{Report: newReport(), scenario: name, log: want}
+	if want.Rate == got.Rate {
+		lr.Comparison = runlog.Compare(want, got)
+	}
+	lr.addChecks()
+	lr.addRun(want.Name, want)
+	lr.addRun(got.Name, got)
+	for _, l := range []*runlog.Log{want, got} {
+		if l.Run.Crash != nil {
+			lr.warn("%s ends in a crash: %s", l.Name, lineformat.Excerpt(l.Run.Crash.Cause))
+		}
+	}
+	changes := logChanges(want, got)
+	var f Finding
+	switch {
+	case lr.Mismatch != nil:
+		f = lr.mismatchFinding("")
+		f.Cause = lr.diffCause(got) + lr.statesHint()
+	case len(changes) > 0:
+		f = lr.finding("state", 0, 0)
+		f.Summary = fmt.Sprintf("the %d %ss in common agree", lr.States, want.Unit())
+		if lr.States == 0 {
+			f.Summary = "no " + want.Unit() + " can be compared"
+		}
+		lr.Checks[slices.IndexFunc(lr.Checks, func(c Check) bool { return c.Check == "state" })].Status = Failed
+	case lr.empty():
+		return nil, fmt.Errorf("%s have no %s in common to compare", name, want.Unit())
+	default:
+		return lr.Report, nil
+	}
+	if len(changes) > 0 {
+		f.Summary = changes.Phrase() + "; " + f.Summary
+		// A run that went wrong and then ended early is best shown by where it went wrong.
+		if c := changes[0]; lr.Mismatch == nil || !slices.Contains([]string{"end", "length", "ticks"}, c.Key) {
+			f.Path, f.Want, f.Got, f.More, f.MoreCount = c.Key, c.Want, c.Got, nil, 0
+			f.Cause = "the two are not whole records of the same run"
+		}
+	}
+	f.Schedule = got.Name
+	lr.addFinding(f)
+	return lr.Report, nil
+}
+
+func logChanges(want, got *runlog.Log) lineformat.Changes {
+	changes := runlog.Changes(want, got)
+	for _, l := range []*runlog.Log{want, got} {
+		if l.CutOff {
+			changes = append(changes, lineformat.Change{Key: "end", Phrase: l.Name + " was cut off", Want: logEnding(want), Got: logEnding(got)})
+		}
+	}
+	if !want.CutOff && !got.CutOff {
+		changes.Add("end", "they end differently", logEnding(want), logEnding(got))
+	}
+	return changes
+}
+
+func logEnding(l *runlog.Log) string {
+	switch {
+	case l.Run.Crash != nil:
+		return fmt.Sprintf("a crash: %q", l.Run.Crash.Cause)
+	case l.CutOff:
+		return "cut off"
+	}
+	return "a proper end"
+}
+
+// diffCause says what the headers show. Nothing was rerun, so it claims no more.
+func (lr *logReport) diffCause(got *runlog.Log) string {
+	cause := "the frames and inputs are the same, so the world has changed or does not repeat itself"
+	if !lr.SameScript {
+		cause = "the logs have different frames; replay verify shows whether that is why"
+	}
+	if lr.log.Build != got.Build {
+		cause += fmt.Sprintf("; the builds are %s and %s", lineformat.Excerpt(lr.log.Build), lineformat.Excerpt(got.Build))
+	}
+	if lr.log.Rate.IsZero() && lr.Mismatch.Aspect == run.InState {
+		cause += "; diff allows no tolerance"
+	}
+	return cause
+}

@@ -1,0 +1,91 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/replay/replay/internal/lineformat"
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/internal/runlog"
+	"github.com/replay/replay/internal/subject"
+	"github.com/replay/replay/timestep"
+)
+
+// Play runs the world of s through a run log, and reports whether it does what the log says. The
+// seed, params, frames, inputs, ignored paths and mask are the log's, whatever the scenario says.
+//
+// A log that was cut off is played as far as it goes, with a warning. One with nothing to compare
+// is an error.
+func Play(ctx context.Context, s *subject.Subject, logPath string) (*Report, error) {
+	log, err := runlog.Read(logPath)
+	if err != nil {
+		return nil, err
+	}
+	parts := subject.Of(s)
+	setup, err := parts.Scenario.Setup()
+	if err != nil {
+		return nil, err
+	}
+	played, err := log.Play(ctx, parts.Host, setup.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	lr := logReport{Report: newReport(), scenario: cmp.Or(parts.Scenario.Name, filepath.Base(logPath)), log: log}
+	lr.Comparison = runlog.Compare(log, played)
+	crash := played.Run.Crash
+	if crash == nil && lr.empty() {
+		return nil, fmt.Errorf("%s: the log has no %s to compare; record a longer run", logPath, log.Unit())
+	}
+	lr.addCheck("crash", crash != nil, len(played.Run.Instants), len(played.Run.Instants), "frames")
+	lr.addChecks()
+	lr.addRun(logPath, played)
+	switch {
+	case crash != nil:
+		lr.addFinding(lr.crashFinding(crash))
+	case lr.Mismatch != nil:
+		again, err := log.Play(ctx, parts.Host, setup.Timeout)
+		if err != nil {
+			return nil, err
+		}
+		f := lr.mismatchFinding("from the log")
+		f.Cause = playbackCause(log, played, again) + lr.statesHint()
+		lr.addFinding(f)
+	case log.Run.Crash != nil:
+		lr.warn("the log ends in a crash that did not happen again: %s", lineformat.Excerpt(log.Run.Crash.Cause))
+	}
+	if log.CutOff {
+		lr.warn("%s was cut off: it has no end line, and %d whole frames", logPath, len(log.Run.Frames))
+	}
+	return lr.Report, nil
+}
+
+// playbackCause says what a second playback showed.
+func playbackCause(log, first, second *runlog.Log) string {
+	if run.Compare(first.Run, second.Run) != nil {
+		return "the world does not repeat itself: a second playback differs from the first"
+	}
+	recorded := "it was recorded"
+	if log.Build != "" {
+		recorded = "build " + lineformat.Excerpt(log.Build) + " recorded it"
+	}
+	return "two playbacks agree, so the world has changed since " + recorded + ", or reads something that is not in the log"
+}
+
+func (lr *logReport) crashFinding(crash *run.Crash) Finding {
+	f := lr.finding("crash", crash.Tick, crash.At)
+	f.Summary = fmt.Sprintf("the world crashes in the frame at %s", timestep.FormatDuration(crash.At))
+	f.Cause, f.Detail = crash.Cause, crash.Detail
+	switch logged := lr.log.Run.Crash; {
+	case logged != nil && logged.Cause == crash.Cause && logged.Tick == crash.Tick:
+		f.Summary += ", as it did when it was recorded"
+	case logged != nil:
+		lr.warn("the log ends in another crash: %s", lineformat.Excerpt(logged.Cause))
+	}
+	if lr.Mismatch != nil {
+		schedules := []string{f.Schedule}
+		f.Also = []Failure{{"crash", schedules}, {logChecks[lr.Mismatch.Aspect], schedules}}
+	}
+	return f
+}
