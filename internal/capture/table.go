@@ -22,10 +22,12 @@ type table struct {
 	header  header
 	started bool   // a header or the first number of a list has been met
 	title   string // the last line before that
-	cells   []string
-	width   int // of the last row
-	marks   marks
-	mango   mangoHud
+	// notTitle is the error of a bad number at the top. It stands unless a table's header follows.
+	notTitle error
+	cells    []string
+	width    int // of the last row
+	marks    marks
+	mango    mangoHud
 
 	rows, rising int
 	previous     exact
@@ -40,6 +42,9 @@ func readTable(name string, r io.Reader, all *streams) error {
 	}
 	if err := t.lines.Err(); err != nil {
 		return err
+	}
+	if t.notTitle != nil {
+		return t.notTitle
 	}
 	if !t.started {
 		return fmt.Errorf("%s: no frame times; a capture has a column MsBetweenPresents or FrameTime, "+
@@ -59,34 +64,53 @@ func readTable(name string, r io.Reader, all *streams) error {
 
 func (t *table) read(line string) error {
 	bare := strings.TrimFunc(line, isPadding)
-	if bare == "" || bare[0] == '#' && t.rows > 0 || strings.HasPrefix(bare, "//") {
+	if bare == "" || strings.HasPrefix(bare, "//") {
 		return nil
 	}
-	err := errNotNumber
-	if t.started {
+	isComment := bare[0] == '#' && !cellError.MatchString(bare)
+	var err error
+	if t.started && !isComment {
 		if err = t.addRow(line); err == nil {
 			return nil
 		}
 	}
+	if isComment && t.rows > 0 {
+		return nil
+	}
 	// A header may follow a title that looked like one, or the rows of another capture.
 	if h, ok := parseHeader(line); ok {
-		t.header, t.started = h, true
+		t.setHeader(h)
 		return nil
 	}
 	switch {
-	case bare[0] == '#':
-		return nil
+	case isComment:
 	case t.started && (t.rows > 0 || t.header.separator != "" || startsNumber.MatchString(bare)):
 		return err
 	case !startsNumber.MatchString(bare):
 		t.title, t.started = bare, false
-		return nil
+	case t.notTitle == nil:
+		if err := t.startList(line, bare); err != nil {
+			t.notTitle, t.started = t.lines.Errorf("%w", err), false
+		}
 	}
-	return t.startList(line, bare)
+	return nil
 }
 
-// startsNumber matches what was meant as a number, and not a title such as 2024-03-01 or 60 fps test.
-var startsNumber = regexp.MustCompile(`^[-+]?[.,]?[0-9][0-9.,;\s]*(\S{0,3}|[eE][-+]?[0-9]+)$`)
+// setHeader also forgets the numbers above a table's first header, which were titles after all.
+func (t *table) setHeader(h header) {
+	if t.header.separator == "" && h.separator != "" {
+		*t.all = streams{}
+		*t = table{lines: t.lines, all: t.all}
+	}
+	t.header, t.started = h, true
+}
+
+var (
+	// startsNumber matches what was meant as a number, and not a title such as 2024-03-01 or 60 fps test.
+	startsNumber = regexp.MustCompile(`^[-+]?[.,]?[0-9][0-9.,;\s]*(\S{0,3}|[eE][-+]?[0-9]+|\s[#(].*)$`)
+	// cellError matches a spreadsheet's failed formula, which is no comment.
+	cellError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])`)
+)
 
 func (t *table) startList(line, first string) error {
 	if otherUnit.MatchString(t.title) {

@@ -17,9 +17,9 @@ import (
 )
 
 var (
-	// rowStart finds the separator of a spreadsheet's row: the one after the time. A comma between
-	// digits is part of the time, since a time ends in a unit.
-	rowStart     = regexp.MustCompile(`^[\s,;]*(?:"[^"]*"|(?:[0-9],[0-9]|[^\s,;"])+) *([,;\t])`)
+	// rowStart finds the separator of a spreadsheet's row: the one after the time. A comma before
+	// a digit is part of the time.
+	rowStart     = regexp.MustCompile(`^(?:"[^"]*"|(?:[0-9],[0-9]|[^\s,;"])+?) *([;\t]|,(?:[^0-9]|$))`)
 	decimalComma = regexp.MustCompile(`^-?[0-9]+,[0-9]+[a-zµ]*$`)
 	thousands    = regexp.MustCompile(`^-?[1-9][0-9]{0,2},[0-9]{3}[a-zµ]*$`)
 )
@@ -34,7 +34,7 @@ func FormatInput(in world.Input) string {
 }
 
 func quoteWord(word string) string {
-	needsQuotes := func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune(` "'#,;“”`, r) }
+	needsQuotes := func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune(` "'#,;‘“”`, r) }
 	if word == "" || !utf8.ValidString(word) || strings.ContainsFunc(word, needsQuotes) {
 		return strconv.Quote(word)
 	}

@@ -52,7 +52,7 @@ func (s *Scenario) Setup() (Setup, error) {
 	}
 	if s.Rate.given() {
 		if setup.Rate, err = timestep.ParseRate(s.Rate.Value); err != nil {
-			return Setup{}, s.Rate.errorf("%w", err)
+			return Setup{}, s.Rate.errorf("rate %w", err)
 		}
 	}
 	if setup.Timeout, err = s.Timeout.positive("timeout", cmp.Or(setup.Rate, assumedRate), defaultTimeout); err != nil {

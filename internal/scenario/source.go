@@ -4,12 +4,14 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/replay/replay/internal/capture"
+	"github.com/replay/replay/internal/runlog"
 	"github.com/replay/replay/internal/textfile"
 	"github.com/replay/replay/schedule"
 )
@@ -156,6 +158,14 @@ func (l location) read(inScheduleFile bool) (src source, err error) {
 	return src, err
 }
 
-func readLog(path string, r *bufio.Reader) (source, error) {
-	return source{}, fmt.Errorf("%s: a run log cannot be read as a schedule yet", path)
+func readLog(path string, r io.Reader) (source, error) {
+	instants, origin, err := runlog.Instants(path, r)
+	if err != nil {
+		return source{}, err
+	}
+	spec, err := schedule.Recorded(path, instants, origin)
+	if err != nil {
+		return source{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return source{spec: spec}, nil
 }

@@ -1,0 +1,96 @@
+package scenario
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/replay/replay/world"
+)
+
+var sameInputs = map[string]string{
+	"typed":          "0.5s key right down\n1s pointer 10.5 20 up\n",
+	"comments":       "# a walk\r\n\r\n  0.5s  key right down # go\r\n// stop\r\n10t pointer 10.5 20 up",
+	"tabs":           "Time\tName\tArgs\n0.5s\tkey\t\tright\tdown\t\n1s\tpointer 10.5 20 up\n",
+	"commas":         "\ufeffMy walk,,,\ntime,name,a,b,c\n0.5s,key,right,down,\n,,,,\n1s, pointer, 10.5, 20, up\n",
+	"decimal commas": "sep=;\n0,5s;key;right;down;\n1s;pointer;10,5;20;up\n",
+	"all quoted":     "\"time\",\"name\",\"args\"\n\"0,5s\",\"key\",\"right down\"\n\"1s\",\"pointer\",\"10,5\",\"20\",\"up\"\n",
+	"typed comma":    "0,5s key right down\n1s pointer 10.5 20 up\n",
+	"one column":     "input;;\n\"0.5s key right down\";;\n1s pointer 10.5 20 up;;\n",
+	"indented table": ",0.5s,key right down\n,1s,pointer 10.5 20 up\n",
+}
+
+func inputsOf(text string) ([]world.Input, error) {
+	lines, err := readInputs("f", strings.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	return parseInputs(lines, ten)
+}
+
+func TestInputFiles(t *testing.T) {
+	for name, text := range sameInputs {
+		t.Run(name, func(t *testing.T) {
+			got, err := inputsOf(text)
+			check(t, err)
+			equal(t, []world.Input{
+				{ID: 1, At: 500 * ms, Name: "key", Args: []string{"right", "down"}},
+				{ID: 2, At: time.Second, Name: "pointer", Args: []string{"10.5", "20", "up"}},
+			}, got)
+		})
+	}
+}
+
+func TestAwkwardArguments(t *testing.T) {
+	for line, want := range map[string][]string{
+		`1s key , down`:         {",", "down"},
+		`1s key # down # note`:  {"#", "down"},
+		`1s key ' down`:         {"'", "down"},
+		`1s,key,",",down`:       {",", "down"},
+		`1s,key,"""",down`:      {`"`, "down"},
+		`1s paint #ff0000 3,4`:  {"#ff0000", "3,4"},
+		`1s say "a \"b\"" ""`:   {`a "b"`, ""},
+		`1s;say;"hello, world"`: {"hello, world"},
+	} {
+		in, err := parseInput(line, ten)
+		check(t, err)
+		equal(t, want, in.Args)
+	}
+}
+
+func TestNoInputIsTakenForATitle(t *testing.T) {
+	for _, first := range []string{"jump", "l00ms duck", "duck 1s", "soon key a down"} {
+		if _, err := inputsOf(first + "\n1s jump\n"); err == nil || !strings.HasPrefix(err.Error(), "f:1: ") {
+			t.Errorf("%q gives %v", first, err)
+		}
+	}
+}
+
+func TestFormatInputReadsBack(t *testing.T) {
+	word := rapid.OneOf(rapid.String(), rapid.StringMatching(`[a1 ,;#"'\\\t]{0,4}`), rapid.SampledFrom([]string{"key", "pointer", "\xff", "‘a"}))
+	rapid.Check(t, func(t *rapid.T) {
+		in := world.Input{At: time.Duration(rapid.Int64Min(0).Draw(t, "at")), Name: word.Draw(t, "name")}
+		in.Args = append(in.Args, rapid.SliceOfN(word, 0, 3).Draw(t, "args")...)
+		if got, err := parseInput(FormatInput(in), ten); err != nil || !reflect.DeepEqual(got, in) {
+			t.Fatalf("%s gives %#v, %v", FormatInput(in), got, err)
+		}
+	})
+}
+
+func FuzzInputs(f *testing.F) {
+	for _, text := range sameInputs {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		inputs, _ := inputsOf(text)
+		for _, in := range inputs {
+			got, err := parseInput(FormatInput(in), ten)
+			if got.ID = in.ID; err != nil || !reflect.DeepEqual(got, in) {
+				t.Fatalf("%s gives %#v, %v", FormatInput(in), got, err)
+			}
+		}
+	})
+}
