@@ -32,17 +32,17 @@ func (g *game) frame(now time.Duration, inputs []world.Input) error {
 	g.Queue = append(g.Queue, inputs...)
 
 	f.ticks = int(max(g.due()-g.Paid, 0))
-	if g.maxTicks > 0 && f.ticks > g.maxTicks {
-		if !g.keepDebt {
-			g.Paid += int64(f.ticks - g.maxTicks)
-		}
-		f.ticks = g.maxTicks
+	if g.maxTicks > 0 {
+		f.ticks = min(f.ticks, g.maxTicks)
 	}
 	for _, before := range g.beforeTicks {
 		before(f)
 	}
 	for range f.ticks {
 		g.tick()
+	}
+	if !g.keepDebt {
+		g.Paid = max(g.Paid, g.due()) // What a cap left is dropped.
 	}
 	for _, after := range g.afterTicks {
 		after(f)
