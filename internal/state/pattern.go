@@ -3,7 +3,6 @@ package state
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -131,7 +130,7 @@ func cutStep(text, ends string) (s step, rest string, err error) {
 // appendStep writes a step so that parsePath reads it back.
 func appendStep(path []byte, key string) []byte {
 	switch {
-	case key != "" && strings.Trim(strings.TrimPrefix(key, "-"), "0123456789") == "":
+	case allDigits(strings.TrimPrefix(key, "-")):
 		return append(append(append(path, '['), key...), ']')
 	case key == "" || strings.ContainsFunc(key, needsQuotes):
 		return append(strconv.AppendQuote(append(path, '['), key), ']')
@@ -145,88 +144,4 @@ func needsQuotes(r rune) bool {
 	return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
-// A matcher is where a walk stands in a list of patterns: those that its path still fits.
-// A nil matcher fits none. Successors are kept, so a walk allocates only on new ground.
-type matcher struct {
-	patterns []pattern
-	live     []int // indexes of the patterns that go deeper
-	ended    []int // indexes of the patterns that end here
-	depth    int
-	named    []step // the steps at this depth, other than *
-	numbered bool   // one of named could be an index
-	other    *matcher
-	next     map[string]*matcher
-}
-
-func newMatcher(patterns []pattern) *matcher {
-	all := make([]int, len(patterns))
-	for i := range all {
-		all[i] = i
-	}
-	return matcherAt(patterns, all, 0)
-}
-
-func matcherAt(patterns []pattern, fit []int, depth int) *matcher {
-	if len(fit) == 0 {
-		return nil
-	}
-	m := &matcher{patterns: patterns, depth: depth}
-	for _, i := range fit {
-		if len(patterns[i].steps) == depth {
-			m.ended = append(m.ended, i)
-			continue
-		}
-		m.live = append(m.live, i)
-		if s := patterns[i].steps[depth]; !s.any {
-			m.named = append(m.named, s)
-			m.numbered = m.numbered || strings.Trim(s.key, "0123456789") == ""
-		}
-	}
-	m.other = m.keep(func(s step) bool { return s.any })
-	return m
-}
-
-func (m *matcher) keep(fits func(step) bool) *matcher {
-	var fit []int
-	for _, i := range m.live {
-		if fits(m.patterns[i].steps[m.depth]) {
-			fit = append(fit, i)
-		}
-	}
-	return matcherAt(m.patterns, fit, m.depth+1)
-}
-
-// key steps into an object. It does not keep key, which may alias a buffer.
-func (m *matcher) key(key string) *matcher {
-	if m == nil {
-		return nil
-	}
-	fits := func(s step) bool { return s.matches(key) }
-	if !slices.ContainsFunc(m.named, fits) {
-		return m.other
-	}
-	next, ok := m.next[key]
-	if !ok {
-		if m.next == nil {
-			m.next = map[string]*matcher{}
-		}
-		next = m.keep(fits)
-		m.next[strings.Clone(key)] = next
-	}
-	return next
-}
-
-// index steps into a list.
-func (m *matcher) index(i int) *matcher {
-	if m == nil {
-		return nil
-	}
-	if !m.numbered {
-		return m.other
-	}
-	var digits [20]byte
-	return m.key(string(strconv.AppendInt(digits[:0], int64(i), 10)))
-}
-
-// hit reports whether a pattern ends here.
-func (m *matcher) hit() bool { return m != nil && len(m.ended) > 0 }
+func allDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

@@ -1,5 +1,17 @@
 // Package state hashes, copies and compares the state of a world.
+//
+// A state is a graph of JSON-like values. One walk, over Go memory or over parsed JSON, feeds
+// either the hash or a snapshot, so the hash and the field diff cannot disagree. docs/state.md
+// gives the rules. Golden files hold these hashes, so the rules may never change.
 package state
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// maxFields is the most top-level keys that get a hash each.
+const maxFields = 256
 
 // Digest is what a run keeps of one state.
 type Digest struct {
@@ -11,5 +23,109 @@ type Digest struct {
 	Fields []uint64
 }
 
-// Difference is one place where two states disagree. Want and Got are short JSON-like texts.
-type Difference struct{ Path, Want, Got string }
+// Encoder reads states, leaving out what its patterns name. It serves one goroutine at a time.
+type Encoder struct {
+	walker
+	hasher  hasher
+	builder builder
+	reader  reader
+	root    any
+	names   []string
+}
+
+// NewEncoder returns an encoder that leaves out the paths in ignore.
+func NewEncoder(ignore Patterns) *Encoder {
+	e := &Encoder{}
+	e.ignore = newIgnorer(ignore.list)
+	e.reader.shapes = &e.shapes
+	return e
+}
+
+// Digest hashes a Go value.
+func (e *Encoder) Digest(v any) (Digest, error) { return e.digest(e.fromGo(v)) }
+
+// DigestJSON hashes a state in its wire form.
+func (e *Encoder) DigestJSON(raw []byte) (Digest, error) {
+	root, err := e.fromJSON(raw)
+	if err != nil {
+		return Digest{}, err
+	}
+	return e.digest(root)
+}
+
+// Snapshot returns a deep copy of a Go value.
+func (e *Encoder) Snapshot(v any) (*Value, error) { return e.snapshot(e.fromGo(v)) }
+
+// SnapshotJSON reads a state in its wire form. The result does not refer to raw.
+func (e *Encoder) SnapshotJSON(raw []byte) (*Value, error) {
+	root, err := e.fromJSON(raw)
+	if err != nil {
+		return nil, err
+	}
+	return e.snapshot(root)
+}
+
+// AppendJSON appends the wire form of a Go value, on one line.
+func (e *Encoder) AppendJSON(dst []byte, v any) ([]byte, error) {
+	if err := e.build(e.fromGo(v)); err != nil {
+		return dst, err
+	}
+	return e.builder.AppendJSON(dst), nil
+}
+
+// Unmatched returns the ignore patterns that have named nothing in any state read so far.
+// A state that another encoder has already stripped shows no match.
+func (e *Encoder) Unmatched() []string { return e.ignore.unmatched() }
+
+func (e *Encoder) fromGo(v any) place {
+	e.root, e.parsed = v, nil
+	return place{anyPlan, unsafe.Pointer(&e.root)}
+}
+
+func (e *Encoder) fromJSON(raw []byte) (place, error) {
+	if err := e.reader.read(raw); err != nil {
+		return place{}, err
+	}
+	e.root, e.parsed = nil, &e.reader.Value
+	return place{parsedPlan, unsafe.Pointer(&e.parsed.items[0])}, nil
+}
+
+func (e *Encoder) digest(root place) (Digest, error) {
+	h := &e.hasher
+	h.reset()
+	e.start(root, h, h)
+	if len(e.stack) == 0 || e.stack[0].shape == nil || e.stack[0].size > maxFields {
+		e.finish(0)
+		return Digest{Hash: h.sum()}, e.err
+	}
+	top := e.stack[0].shape
+	h.split(top)
+	for range top.keys {
+		h.starts = append(h.starts, e.count)
+		e.step()
+		e.finish(1)
+		if e.err != nil {
+			return Digest{}, e.err
+		}
+		h.fields = append(h.fields, h.sum())
+	}
+	e.finish(0)
+	if !slices.Equal(e.names, top.keys) {
+		e.names = top.keys
+	}
+	return Digest{Hash: h.join(), Names: e.names, Fields: h.fields}, nil
+}
+
+func (e *Encoder) build(root place) error {
+	e.builder.reset()
+	e.start(root, &e.builder, nil)
+	e.finish(0)
+	return e.err
+}
+
+func (e *Encoder) snapshot(root place) (*Value, error) {
+	if err := e.build(root); err != nil {
+		return nil, err
+	}
+	return e.builder.clone(), nil
+}

@@ -53,10 +53,71 @@ func bySpecificity(a, b pattern) int {
 	return slices.CompareFunc(a.steps, b.steps, func(x, y step) int { return rank(x) - rank(y) })
 }
 
-// at returns the amount that holds where m stands, given the amount one step above.
-func (t Tolerance) at(m *matcher, above float64) float64 {
-	if !m.hit() {
-		return above
+// Unmatched returns the patterns that name nothing in v.
+func (t Tolerance) Unmatched(v *Value) []string {
+	var texts []string
+	for _, p := range t.patterns {
+		if slots, _ := v.find(p.steps); len(slots) == 0 {
+			texts = append(texts, p.text)
+		}
 	}
-	return t.amounts[m.ended[len(m.ended)-1]]
+	slices.Sort(texts)
+	return texts
+}
+
+// cover returns the amount for each slot of v, or nil if it is t.otherwise throughout. A pattern
+// covers an object by whichever path it is met, but does not climb back up its own path.
+func (t Tolerance) cover(v *Value) []float64 {
+	if len(t.patterns) == 0 {
+		return nil
+	}
+	amounts := slices.Repeat([]float64{t.otherwise}, len(v.items))
+	for i, p := range t.patterns {
+		slots, done := v.find(p.steps)
+		for len(slots) > 0 {
+			slot := slots[len(slots)-1]
+			slots = slots[:len(slots)-1]
+			amounts[slot] = t.amounts[i]
+			if it := v.items[slot]; it.tag() == tagNode && !done[it.payload()] {
+				done[it.payload()] = true
+				n := v.nodes[it.payload()]
+				for k := range n.size {
+					slots = append(slots, n.first+k)
+				}
+			}
+		}
+	}
+	return amounts
+}
+
+// find returns the slots that steps lead to, and marks the nodes passed on the way.
+func (v *Value) find(steps []step) (slots []int, passed []bool) {
+	if v == nil {
+		return nil, nil
+	}
+	slots, passed = []int{0}, make([]bool, len(v.nodes))
+	for _, s := range steps {
+		var next []int
+		met := map[int]bool{}
+		for _, slot := range slots {
+			it := v.items[slot]
+			if it.tag() != tagNode || met[it.payload()] {
+				continue
+			}
+			met[it.payload()], passed[it.payload()] = true, true
+			n := v.nodes[it.payload()]
+			for k := range n.size {
+				if s.any || s.matches(n.key(k)) {
+					next = append(next, n.first+k)
+				}
+			}
+		}
+		slots = next
+	}
+	for _, slot := range slots {
+		if it := v.items[slot]; it.tag() == tagNode && it != v.items[0] {
+			passed[it.payload()] = false
+		}
+	}
+	return slots, passed
 }
