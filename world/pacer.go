@@ -100,7 +100,7 @@ func (p *pacer) advance(to time.Duration) {
 	for p.runOwed(); p.Host < to; p.runOwed() {
 		gap := to - p.Host
 		if wait, ok := p.untilTick(); ok && p.budget > 0 {
-			gap = min(gap, wait)
+			gap = min(gap, max(wait, 1))
 		}
 		p.Clock.Advance(gap)
 		p.Host += gap
