@@ -82,7 +82,7 @@ func Summary(w io.Writer, results []Result) error {
 
 func folded(r Result) string {
 	var p page
-	p.runs(r.Report.Runs)
+	p.runs(r)
 	p.checks(r.Report.Checks)
 	p.gap()
 	p.fuzz(r)

@@ -37,7 +37,7 @@ func JSON(w io.Writer, results []Result, _ Options) error {
 }
 
 func (m *merged) add(r Result) {
-	m.OK = m.OK && r.Report.OK
+	m.OK = m.OK && r.Report.OK && !r.interrupted()
 	m.Fuzz, m.Repeat = r.Report.Fuzz, r.Repeat
 	for _, c := range r.Report.Checks {
 		c.Scenario = r.Scenario

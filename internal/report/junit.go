@@ -59,7 +59,7 @@ func JUnit(w io.Writer, results []Result, _ Options) error {
 		}
 		if r.Err == nil {
 			var p page
-			p.runs(r.Report.Runs)
+			p.runs(r)
 			p.fuzz(r)
 			p.notes("", r.Report.Notes)
 			suite.Output = &junitText{Text: "\n" + p.String() + Line(verdict(r)) + "\n"}

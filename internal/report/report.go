@@ -20,6 +20,8 @@ type Result struct {
 	Report *verify.Report
 	// Err says why the scenario could not be run.
 	Err error
+	// Recorded says that files were played or compared, so that the runs are logs, not schedules.
+	Recorded bool
 	// Repeat is the command that tries the same fuzz cases again.
 	Repeat string
 }
@@ -52,8 +54,8 @@ func (r Result) state() verify.Check {
 	return verify.Check{}
 }
 
-// count gives "1 tick" or "2 ticks".
-func count[N int | int64](n N, noun string) string {
+// Count gives "1 tick" or "2 ticks".
+func Count[N int | int64](n N, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}

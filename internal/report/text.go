@@ -43,7 +43,7 @@ func Text(w io.Writer, results []Result, o Options) error {
 }
 
 func (p *page) scenario(r Result) {
-	p.runs(r.Report.Runs)
+	p.runs(r)
 	p.checks(r.Report.Checks)
 	p.gap()
 	p.fuzz(r)
@@ -94,15 +94,16 @@ func (p *page) fuzz(r Result) {
 		return
 	}
 	p.field("tried", plain, fmt.Sprintf("%s of fuzz seed %d: %s, %s",
-		count(f.Cases, "case"), f.Seed, count(f.Frames, "frame"), count(f.Ticks, "tick")))
+		Count(f.Cases, "case"), f.Seed, Count(f.Frames, "frame"), Count(f.Ticks, "tick")))
 	if r.failed() {
-		p.field("found", plain, fmt.Sprintf("by case %d, and shrunk in %s", f.FailedCase, count(f.ShrinkRuns, "run")))
+		p.field("found", plain, fmt.Sprintf("by case %d, and shrunk in %s", f.FailedCase, Count(f.ShrinkRuns, "run")))
 	}
 	p.field("repeat", cyan, r.Repeat)
 	p.gap()
 }
 
-func (p *page) runs(runs []verify.RunSummary) {
+func (p *page) runs(result Result) {
+	runs := result.Report.Runs
 	if len(runs) == 0 {
 		return
 	}
@@ -112,6 +113,9 @@ func (p *page) runs(runs []verify.RunSummary) {
 	dropped := has(func(r verify.RunSummary) bool { return r.Dropped > 0 })
 
 	head := []span{faint.of("schedule"), faint.figure("frames"), faint.figure("ticks")}
+	if result.Recorded {
+		head[0] = faint.of("log")
+	}
 	if tickless {
 		head[2] = faint.figure("checkpoints")
 	}
@@ -160,7 +164,7 @@ func remarks(r verify.RunSummary) span {
 		said = append(said, "pinned reference")
 	}
 	if r.Pending > 0 {
-		said = append(said, count(r.Pending, "input")+" pending")
+		said = append(said, Count(r.Pending, "input")+" pending")
 	}
 	return s.of(strings.Join(said, "; "))
 }

@@ -31,22 +31,33 @@ func verdict(r Result) string {
 		return failure(r)
 	}
 	passed := len(r.checks(verify.Passed))
-	text := count(passed, "check") + " hold"
+	text := Count(passed, "check") + " hold"
 	if passed == 1 {
 		text += "s"
 	}
 	switch fuzz := r.Report.Fuzz; {
+	case r.Recorded:
+		return sameness(r)
 	case r.interrupted():
-		text = "interrupted; " + text + " in the " + count(fuzz.Cases, "case") + " tried"
+		text = "interrupted; " + text + " in the " + Count(fuzz.Cases, "case") + " tried"
 	case fuzz != nil:
-		text += " in " + count(fuzz.Cases, "case")
+		text += " in " + Count(fuzz.Cases, "case")
 	case len(r.Report.Runs) > 0:
-		text += " under " + count(len(r.Report.Runs), "schedule")
+		text += " under " + Count(len(r.Report.Runs), "schedule")
 	}
 	if n := len(r.checks(verify.Unavailable)); n > 0 {
 		text += fmt.Sprintf("; %d could not run", n)
 	}
 	return text + uncompared(r.state())
+}
+
+// sameness is the verdict on a playback or a pair of files.
+func sameness(r Result) string {
+	c := r.state()
+	if passed := r.checks(verify.Passed); c.Compared == 0 && len(passed) > 0 {
+		c = passed[len(passed)-1]
+	}
+	return fmt.Sprintf("the same over %d %s", c.Compared, unit(c.Compared, c.Unit)) + uncompared(r.state())
 }
 
 func uncompared(state verify.Check) string {
@@ -63,7 +74,7 @@ func failure(r Result) string {
 		if f.Tick > 0 {
 			text += fmt.Sprintf(" at tick %d", f.Tick)
 		}
-		if f.Schedule != "" {
+		if f.Schedule != "" && !r.Recorded {
 			text += " under " + f.Schedule
 		}
 		found = append(found, text)
@@ -90,7 +101,7 @@ func total(results []Result) (word span, text string) {
 			state.Uncompared += r.state().Uncompared
 		}
 	}
-	word, text = cheer.of("PASSED"), fmt.Sprintf("%s: %d passed", count(len(results), "scenario"), passed)
+	word, text = cheer.of("PASSED"), fmt.Sprintf("%s: %d passed", Count(len(results), "scenario"), passed)
 	if failed > 0 {
 		word, text = alarm.of("FAILED"), text+fmt.Sprintf(", %d failed", failed)
 	}

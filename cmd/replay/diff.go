@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/replay/replay/internal/report"
+	"github.com/replay/replay/verify"
+)
+
+func diffCommand() *command {
+	return &command{
+		name: "diff", synopsis: "A B [FLAGS]", least: 2, most: 2,
+		summary:  "compare two golden files, or two run logs",
+		about:    "It names the first tick and the fields that differ. A is what is wanted, and B what was got.",
+		examples: []string{"replay diff old.golden walk.golden", "replay diff linux.log windows.log"},
+		define: func(fs *pflag.FlagSet) action {
+			out := defineOutput(fs)
+			return func(_ context.Context, c *call) error {
+				a, b := c.operands[0], c.operands[1]
+				result := report.Result{Scenario: a + " and " + b, File: b, Recorded: true}
+				result.Report, result.Err = verify.Diff(a, b)
+				line := c.commandLine("diff")
+				line.path(a)
+				line.path(b)
+				return out.publish(c.console, withRerun(result, line))
+			}
+		},
+	}
+}
+
+// withRerun gives a result's findings the command that found them.
+func withRerun(r report.Result, line *commandLine) report.Result {
+	if r.Err == nil {
+		for i := range r.Report.Findings {
+			r.Report.Findings[i].Rerun = line.String()
+		}
+	}
+	return r
+}

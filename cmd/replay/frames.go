@@ -1,0 +1,172 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"github.com/replay/replay/internal/frames"
+	"github.com/replay/replay/internal/limit"
+	"github.com/replay/replay/internal/subject"
+	"github.com/replay/replay/internal/textfile"
+)
+
+func framesCommand() *command {
+	return &command{
+		name: "frames", synopsis: "[SCENARIO] --schedule SPEC [FLAGS] [-- COMMAND...]", most: 1,
+		summary: "show a run frame by frame, as rows or as pictures",
+		about: `A row has the frame's time, the ticks that it ran, its alpha and presentation time, the next wake,
+dropped time, the picture's hash and the sprites. With two schedules, --from and --to count the
+frames of the first, and the second covers the same time.`,
+		examples: []string{
+			"replay frames --world hollow --seed 12 --schedule 60fps --to 12",
+			"replay frames walk.replay.toml --schedule 30fps --schedule 144fps --gif walk.gif",
+		},
+		define: func(fs *pflag.FlagSet) action {
+			f := &framer{overrides: defineRun(fs)}
+			f.defineSchedule(fs, "run under this `SPEC`; give two to see them side by side")
+			f.from = wholeFlag(fs, "from", 0, limit.Frames, "start at frame `K`, counting from 0")
+			f.to = wholeFlag(fs, "to", 0, frames.ToEnd, "stop after frame `K`")
+			textFlag(fs, &f.png, "png", "", "write each picture into `DIR`")
+			textFlag(fs, &f.gif, "gif", "", "write the pictures as an animation in `FILE`")
+			offerPaths(fs, "png", "gif")
+			f.format = formatFlag(fs, "text", "json")
+			return f.run
+		},
+	}
+}
+
+type framer struct {
+	*overrides
+	from, to *whole
+	png, gif string
+	format   *string
+}
+
+func (f *framer) run(ctx context.Context, c *call) error {
+	switch {
+	case len(f.schedules) == 0:
+		return errors.New("frames needs a schedule, as in: --schedule 60fps")
+	case len(f.schedules) > 2:
+		return fmt.Errorf("frames takes one --schedule or two, not %d", len(f.schedules))
+	case f.from.or(0) > f.to.or(frames.ToEnd):
+		return fmt.Errorf("--from %s is after --to %s", f.from, f.to)
+	}
+	if err := checkFolder("--gif", f.gif); err != nil {
+		return err
+	}
+	s, err := f.one(c.operands, c.program)
+	if err != nil {
+		return err
+	}
+	return crashFails(c, withReady(ctx, s, func(world *subject.Ready) error {
+		reels, err := f.cut(ctx, c, world)
+		if err != nil {
+			return err
+		}
+		return f.show(ctx, c, reels)
+	}))
+}
+
+// crashFails gives a world's crash the exit status of a failed check.
+func crashFails(c *call, err error) error {
+	if errors.As(err, new(frames.Crashed)) {
+		c.complain(err)
+		return exitStatus(exitFailed)
+	}
+	return err
+}
+
+func (f *framer) cut(ctx context.Context, c *call, world *subject.Ready) ([]*frames.Reel, error) {
+	var reels []*frames.Reel
+	for _, s := range world.Schedules {
+		c.note(s)
+		var reel *frames.Reel
+		var err error
+		if len(reels) == 0 {
+			reel, err = frames.Cut(ctx, world, s, f.from.or(0), f.to.or(frames.ToEnd))
+		} else {
+			reel, err = reels[0].Beside(ctx, s)
+		}
+		if err != nil {
+			return nil, err
+		}
+		reels = append(reels, reel)
+	}
+	return reels, nil
+}
+
+func (f *framer) show(ctx context.Context, c *call, reels []*frames.Reel) (err error) {
+	var film *frames.Film
+	if f.gif != "" {
+		if film, err = frames.NewFilm(reels); err != nil {
+			return err
+		}
+	}
+	out := bufio.NewWriter(c.out)
+	printer := frames.NewText(out)
+	if *f.format == "json" {
+		printer = frames.NewJSON(out)
+	}
+	for i := 0; i < len(reels) && err == nil; i++ {
+		err = f.play(ctx, c, reels, i, printer, film)
+	}
+	if printed := f.printed(cmp.Or(printer.End(), out.Flush())); err != nil || printed != nil {
+		return cmp.Or(err, printed)
+	}
+	if f.png != "" {
+		c.tell("wrote the pictures into " + f.png)
+	}
+	if film == nil {
+		return nil
+	}
+	if err := textfile.Replace(f.gif, film.WriteGIF); err != nil {
+		return err
+	}
+	c.tell("wrote " + f.gif)
+	return nil
+}
+
+// play sends the rows of reels[i] to the printer, and its pictures to their files and to the film.
+func (f *framer) play(ctx context.Context, c *call, reels []*frames.Reel, i int, printer frames.Printer, film *frames.Film) error {
+	reel, dir := reels[i], f.png
+	if len(reels) > 1 {
+		dir = filepath.Join(dir, strconv.Itoa(i+1))
+	}
+	// Rows that scroll past show the progress, and would tear a bar.
+	quiet := *c.console
+	quiet.bar = c.bar && !c.terminal
+	bar := quiet.startProgress(0)
+	defer bar.stop()
+	if err := f.printed(printer.Begin(reel)); err != nil {
+		return err
+	}
+	return reel.Play(ctx, f.pictures(), func(row *frames.Row) (err error) {
+		if quiet.bar {
+			bar.set(float64(row.Number-reel.From)/float64(reel.Len()), "frame %d", row.Number)
+		}
+		if f.png != "" {
+			err = frames.WritePNG(dir, reel, row)
+		}
+		if film != nil && err == nil {
+			err = film.Add(i, row)
+		}
+		return cmp.Or(err, f.printed(printer.Row(row)))
+	})
+}
+
+func (f *framer) pictures() bool { return f.png != "" || f.gif != "" }
+
+// printed lets the pictures be finished although nobody reads the rows.
+func (f *framer) printed(err error) error {
+	if f.pictures() && closedPipe(err) {
+		return nil
+	}
+	return err
+}

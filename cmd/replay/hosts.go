@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/replay/replay/internal/host/inprocess"
+	"github.com/replay/replay/internal/host/process"
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/internal/scenario"
+	"github.com/replay/replay/internal/worlds"
+)
+
+// hosts maps a scenario's world or command to its host. The first that takes the scenario opens it.
+var hosts = []struct {
+	takes func(*scenario.Scenario) bool
+	open  func(*scenario.Scenario) (run.Host, error)
+}{
+	{hasCommand, openProcess},
+	{hasName, openBuiltIn},
+}
+
+func newHost(s *scenario.Scenario) (run.Host, error) {
+	place := cmp.Or(s.World.Place, s.Path, s.Name)
+	for _, h := range hosts {
+		if h.takes(s) {
+			host, err := h.open(s)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", place, err)
+			}
+			return host, nil
+		}
+	}
+	if s.World.Value == "" {
+		return nil, fmt.Errorf("%s: no world to run; add a world or command key, or give --world or -- COMMAND", place)
+	}
+	return nil, fmt.Errorf("%s: world %q is no built-in name, .wasm, .html or .js file, or URL; "+
+		"to run a program, use the command key or -- COMMAND", place, s.World.Value)
+}
+
+func hasCommand(s *scenario.Scenario) bool { return len(s.Command) > 0 }
+
+func openProcess(s *scenario.Scenario) (run.Host, error) {
+	return process.New(process.Options{Command: s.Command, Dir: s.Dir}), nil
+}
+
+// hasName reports whether the world is a bare word, and so neither a path nor a URL.
+func hasName(s *scenario.Scenario) bool {
+	return s.World.Value != "" && !strings.ContainsAny(s.World.Value, `./\:`)
+}
+
+func openBuiltIn(s *scenario.Scenario) (run.Host, error) {
+	b, err := worlds.Find(s.World.Value)
+	if err != nil {
+		return nil, err
+	}
+	return inprocess.New(b.New, true), nil
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/replay/replay/internal/report"
+)
+
+var writers = map[string]report.Writer{
+	"text": report.Text, "json": report.JSON, "junit": report.JUnit, "github": report.GitHub,
+}
+
+// output is how a command that gives a verdict writes it.
+type output struct {
+	format  *string
+	verbose bool
+}
+
+func defineOutput(fs *pflag.FlagSet) *output {
+	return &output{format: formatFlag(fs, "text", "json", "junit", "github")}
+}
+
+// publish writes the results, and returns the exit status that they call for.
+func (o *output) publish(c *console, results ...report.Result) error {
+	status := exitHolds
+	for _, r := range results {
+		switch {
+		case r.Err != nil:
+			c.complain(r.Err)
+			status = exitUnasked
+		case !r.Report.OK:
+			status = max(status, exitFailed)
+		case r.Report.Fuzz != nil && r.Report.Fuzz.Interrupted:
+			status = exitUnasked
+		}
+	}
+	err := writers[*o.format](c.out, results, report.Options{Colour: c.colour, Verbose: o.verbose})
+	if err != nil && !closedPipe(err) {
+		return err
+	}
+	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" && *o.format == "github" {
+		if err := appendSummary(path, results); err != nil {
+			return fmt.Errorf("cannot write the job summary: %w", err)
+		}
+	}
+	return exitStatus(status)
+}
+
+// checkFolder refuses, before any work is done, an output file that has no folder to go in.
+func checkFolder(flag, path string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("%s: %s is a folder; name a file", flag, path)
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s: cannot write %s: there is no folder %s", flag, path, filepath.Dir(path))
+	}
+	return nil
+}
+
+// appendSummary appends, since other commands of the same step share the file.
+func appendSummary(path string, results []report.Result) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	return errors.Join(report.Summary(f, results), f.Close())
+}

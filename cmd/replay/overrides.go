@@ -1,0 +1,142 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/replay/replay/internal/check"
+	"github.com/replay/replay/internal/limit"
+	"github.com/replay/replay/internal/scenario"
+)
+
+// overrides are the flags that replace a scenario or override its keys. A command adds the groups
+// that mean something to it.
+type overrides struct {
+	world                string
+	seed                 *whole
+	params               map[string]string
+	length               string
+	catchUp, inputTiming string
+	skip                 []string
+	schedules            []string
+}
+
+var scheduleWords = []string{"ticks", "30fps", "59.94fps", "60fps", "144fps", "irregular", "late", "edges", "slow", "wakes"}
+
+// defineWorld adds the flag that says which world to run.
+func defineWorld(fs *pflag.FlagSet) *overrides {
+	o := &overrides{seed: new(whole), params: map[string]string{}}
+	textFlag(fs, &o.world, "world", "", "run this `WORLD`: a built-in name, a .wasm, .html or .js file, or a URL")
+	offer(fs, "world", builtInNames()...)
+	offerPaths(fs, "world")
+	return o
+}
+
+// defineRun adds the flags that say which world to run, and how.
+func defineRun(fs *pflag.FlagSet) *overrides {
+	o := defineWorld(fs)
+	o.seed = wholeFlag(fs, "seed", 0, limit.Seed, "seed the world with `N`")
+	fs.Func("param", "pass `KEY=VALUE` to the world; repeatable", func(text string) error {
+		key, value, ok := strings.Cut(text, "=")
+		if !ok || key == "" {
+			return fmt.Errorf("%q is not KEY=VALUE, as in walkers=3", text)
+		}
+		o.params[key] = value
+		return nil
+	})
+	textFlag(fs, &o.length, "length", "", "run for this `DURATION`, such as 2s, 1h15m or 30t")
+	textFlag(fs, &o.catchUp, "catch-up", "", "declare the `POLICY` after a stall: exact, cap:N, repay:N or pause:D")
+	textFlag(fs, &o.inputTiming, "input-timing", "", "declare the `RULE` by which inputs reach ticks: timestamp or next-tick")
+	offer(fs, "catch-up", "exact", "cap:8", "repay:8", "pause:1s")
+	offer(fs, "input-timing", "timestamp", "next-tick")
+	return o
+}
+
+func (o *overrides) defineSkip(fs *pflag.FlagSet) {
+	fs.Func("skip", "also turn off these `CHECKS`, separated by commas; repeatable", func(text string) error {
+		for name := range strings.SplitSeq(strings.ToLower(text), ",") {
+			if name = strings.TrimSpace(name); name != "" {
+				o.skip = append(o.skip, name)
+			}
+		}
+		return nil
+	})
+	offer(fs, "skip", check.Names()...)
+}
+
+func (o *overrides) defineSchedule(fs *pflag.FlagSet, usage string) {
+	fs.Func("schedule", usage, func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return errors.New("the value is empty")
+		}
+		o.schedules = append(o.schedules, text)
+		return nil
+	})
+	offer(fs, "schedule", scheduleWords...)
+	offerPaths(fs, "schedule")
+}
+
+// applyWorld puts --world or the program after "--" in place of the scenario's world.
+func (o *overrides) applyWorld(s *scenario.Scenario, program []string) {
+	switch {
+	case o.world != "":
+		s.World, s.Command = scenario.Text{Value: o.world, Place: "--world"}, nil
+	case program != nil:
+		// Its paths were typed in the working directory.
+		s.World, s.Command, s.Dir = scenario.Text{}, program, ""
+	}
+}
+
+// apply overrides every other key.
+func (o *overrides) apply(s *scenario.Scenario) {
+	if o.seed.given {
+		s.Seed = o.seed.n
+	}
+	if s.Params == nil {
+		s.Params = map[string]string{}
+	}
+	maps.Copy(s.Params, o.params)
+	override(&s.Length, "--length", o.length)
+	override(&s.CatchUp, "--catch-up", o.catchUp)
+	override(&s.InputTiming, "--input-timing", o.inputTiming)
+	s.Skip = append(s.Skip, texts("--skip", o.skip)...)
+	s.Require = slices.DeleteFunc(s.Require, func(t scenario.Text) bool { return slices.Contains(o.skip, strings.ToLower(t.Value)) })
+	if o.schedules != nil {
+		s.Schedules, s.Failures = texts("--schedule", o.schedules), ""
+	}
+}
+
+func override(key *scenario.Text, flag, value string) {
+	if value != "" {
+		*key = scenario.Text{Value: value, Place: flag}
+	}
+}
+
+func texts(flag string, values []string) []scenario.Text {
+	var all []scenario.Text
+	for _, value := range values {
+		all = append(all, scenario.Text{Value: value, Place: flag})
+	}
+	return all
+}
+
+// spell adds to a command line the scenario's file, and every override but the schedules.
+func (o *overrides) spell(line *commandLine, s *scenario.Scenario) {
+	line.path(s.Path)
+	line.flag("--world", o.world)
+	if o.seed.given {
+		line.flag("--seed", o.seed.String())
+	}
+	line.flag("--length", o.length)
+	for _, key := range slices.Sorted(maps.Keys(o.params)) {
+		line.flag("--param", key+"="+o.params[key])
+	}
+	line.flag("--catch-up", o.catchUp)
+	line.flag("--input-timing", o.inputTiming)
+	line.flag("--skip", strings.Join(o.skip, ","))
+}

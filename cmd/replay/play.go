@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/replay/replay/internal/report"
+	"github.com/replay/replay/internal/runlog"
+	"github.com/replay/replay/internal/scenario"
+	"github.com/replay/replay/internal/subject"
+	"github.com/replay/replay/internal/worlds"
+	"github.com/replay/replay/verify"
+)
+
+func playCommand() *command {
+	return &command{
+		name: "play", synopsis: "RUN.log [SCENARIO] [FLAGS] [-- COMMAND...]", least: 1, most: 2,
+		summary: "run a log's frames and inputs again, and check that the same happens",
+		about: `The seed and params are the log's. A log may name a built-in world; any other is given by a
+scenario, --world or COMMAND, since nothing in a log is ever executed or opened.`,
+		examples: []string{"replay play run.log", "replay play crash.log walk.replay.toml"},
+		define: func(fs *pflag.FlagSet) action {
+			o, out := defineWorld(fs), defineOutput(fs)
+			return func(ctx context.Context, c *call) error {
+				log := c.operands[0]
+				line := c.commandLine("play")
+				line.path(log)
+				result := report.Result{Scenario: log, File: log, Recorded: true}
+				s, err := playedScenario(o, c)
+				if result.Err = err; err == nil {
+					o.spell(line, s)
+					result.Err = withHost(s, func(parts subject.Parts) error {
+						result.Report, err = verify.Play(ctx, subject.New(parts), log)
+						return err
+					})
+				}
+				return out.publish(c.console, withRerun(result, line))
+			}
+		},
+	}
+}
+
+// playedScenario returns the scenario that was given, or else one of the built-in world that the log names.
+func playedScenario(o *overrides, c *call) (*scenario.Scenario, error) {
+	log := c.operands[0]
+	header, err := runlog.ReadHeader(log)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.operands) > 1 || o.world != "" || c.program != nil {
+		return o.one(c.operands[1:], c.program)
+	}
+	b, err := worlds.Find(header.World)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not the log of a built-in world, so say what to run: replay play %[1]s SCENARIO", log)
+	}
+	return &scenario.Scenario{Name: b.Name, World: scenario.Text{Value: b.Name, Place: log}}, nil
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/replay/replay/internal/frames"
+	"github.com/replay/replay/internal/report"
+	"github.com/replay/replay/internal/runlog"
+	"github.com/replay/replay/internal/scenario"
+	"github.com/replay/replay/internal/subject"
+	"github.com/replay/replay/internal/worlds"
+)
+
+func recordCommand() *command {
+	return &command{
+		name: "record", synopsis: "[SCENARIO] --schedule SPEC -o RUN.log [FLAGS] [-- COMMAND...]", most: 1,
+		summary: "run a world under one schedule, and write a log of it",
+		about: `The log has every frame and input as it was delivered, and each tick's hash and events. replay play
+runs it again, and --schedule RUN.log takes its frames. Ctrl-C ends the log where it is.`,
+		examples: []string{
+			"replay record --world hollow --seed 12 --schedule 60fps --realtime -o run.log",
+			"replay record walk.replay.toml --schedule irregular,seed=3 --states -o run.log",
+		},
+		define: func(fs *pflag.FlagSet) action {
+			r := &recorder{overrides: defineRun(fs)}
+			r.defineSchedule(fs, "run under this `SPEC`")
+			textFlag(fs, &r.path, "output", "o", "write the log to `FILE`")
+			offerPaths(fs, "output")
+			fs.BoolVar(&r.job.States, "states", false, "add each whole state, so that play and diff can show values")
+			fs.BoolVar(&r.job.Realtime, "realtime", false, "wait for each frame, and give the world the real clock's reading")
+			return r.run
+		},
+	}
+}
+
+type recorder struct {
+	*overrides
+	path string
+	job  runlog.Job
+}
+
+func (r *recorder) run(ctx context.Context, c *call) error {
+	switch {
+	case len(r.schedules) != 1:
+		return errors.New("record takes one schedule, as in: --schedule 60fps")
+	case r.path == "":
+		return errors.New("record needs a file to write, as in: -o run.log")
+	}
+	if err := checkFolder("-o", r.path); err != nil {
+		return err
+	}
+	s, err := r.one(c.operands, c.program)
+	if err != nil {
+		return err
+	}
+	for _, own := range []string{s.Path, s.Golden} {
+		if sameFile(r.path, own) {
+			return fmt.Errorf("-o: the log would replace %s, which belongs to the scenario; name another file", own)
+		}
+	}
+	return withReady(ctx, s, func(world *subject.Ready) error {
+		summary, err := r.record(ctx, c, world)
+		if err != nil {
+			return err
+		}
+		r.tell(c, s, summary)
+		if summary.Crash != nil {
+			return crashFails(c, frames.Crashed{Schedule: r.job.Schedule, Crash: summary.Crash})
+		}
+		return nil
+	})
+}
+
+func (r *recorder) record(ctx context.Context, c *call, world *subject.Ready) (_ runlog.Summary, err error) {
+	s := world.Schedules[0]
+	c.note(s)
+	r.job.About = runlog.About{Build: build(), Scenario: world.Name, Schedule: s.Name}
+	if b, err := worlds.Find(world.World.Value); err == nil {
+		r.job.World = b.Name
+	}
+	r.job.Host, r.job.Start, r.job.Inputs = world.Host, world.Start, s.Inputs
+	if r.job.Frames, err = s.Generate(); err != nil {
+		return runlog.Summary{}, err
+	}
+	if r.job.Realtime {
+		bar := c.startProgress(s.Length)
+		defer bar.stop()
+		bar.set(0, "recording")
+	}
+	return runlog.RecordFile(ctx, r.job, r.path)
+}
+
+func (r *recorder) tell(c *call, s *scenario.Scenario, summary runlog.Summary) {
+	text := fmt.Sprintf("wrote %s: %s, ", r.path, report.Count(summary.Frames, "frame"))
+	if summary.Checkpoints > 0 {
+		text += report.Count(summary.Checkpoints, "checkpoint")
+	} else {
+		text += report.Count(summary.Ticks, "tick")
+	}
+	if summary.State != "" {
+		text += ", final state " + summary.State
+	}
+	if summary.Interrupted {
+		text += "; interrupted there"
+	}
+	line := c.commandLine("play")
+	line.path(r.path)
+	if r.job.World == "" {
+		line.path(s.Path)
+		line.flag("--world", r.world)
+	}
+	c.printf("%s\n  play it with: %s\n", report.Line(text), line)
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/replay/replay/internal/scenario"
+	"github.com/replay/replay/internal/subject"
+)
+
+// target is a scenario that a command was asked about, or the reason why it cannot be read.
+type target struct {
+	// name tells it from the other targets.
+	name, path string
+	scenario   *scenario.Scenario
+	err        error
+}
+
+// targets reads the scenarios that the operands name, with the overrides applied. With no operand
+// they are those of the working directory, unless the flags give a world.
+func (o *overrides) targets(operands, program []string) ([]target, error) {
+	if o.world != "" && program != nil {
+		return nil, errors.New("--world and -- COMMAND both say which world to run; give one")
+	}
+	var all []target
+	switch {
+	case len(operands) > 0:
+		all = findTargets(operands)
+	case o.world != "" || program != nil:
+		name := worldName(o.world, program)
+		all = []target{{name: name, scenario: &scenario.Scenario{Name: name}}}
+	default:
+		all = findTargets([]string{"."})
+	}
+	for i, t := range all {
+		if t.err == nil {
+			o.applyWorld(t.scenario, program)
+			o.apply(t.scenario)
+			all[i].err = t.scenario.Check()
+		}
+	}
+	return all, nil
+}
+
+// one is targets for a command that takes a single scenario.
+func (o *overrides) one(operands, program []string) (*scenario.Scenario, error) {
+	all, err := o.targets(operands, program)
+	if err != nil {
+		return nil, err
+	}
+	if len(all) > 1 {
+		return nil, fmt.Errorf("there are %d scenarios, and this command takes one; name it, as in: %s", len(all), all[0].path)
+	}
+	return all[0].scenario, all[0].err
+}
+
+func findTargets(operands []string) []target {
+	var all []target
+	seen := map[string]bool{}
+	for _, operand := range operands {
+		paths, err := scenario.Find([]string{operand})
+		if err != nil {
+			all = append(all, target{name: operand, err: notFound(operand, err)})
+		}
+		for _, path := range paths {
+			if key, _ := filepath.Abs(path); !seen[key] {
+				seen[key] = true
+				s, err := scenario.Load(path)
+				name := strings.TrimSuffix(filepath.Base(path), scenario.Suffix)
+				if err == nil {
+					name = s.Name
+				}
+				all = append(all, target{name, path, s, err})
+			}
+		}
+	}
+	uses := map[string]int{}
+	for _, t := range all {
+		uses[t.name]++
+	}
+	for i, t := range all {
+		if uses[t.name] > 1 && t.path != "" {
+			all[i].name = filepath.ToSlash(strings.TrimSuffix(t.path, scenario.Suffix))
+		}
+	}
+	return all
+}
+
+func notFound(operand string, err error) error {
+	if slices.Contains(builtInNames(), operand) {
+		return fmt.Errorf("%w\nfor the built-in world, write --world %s", err, operand)
+	}
+	return err
+}
+
+// worldName names a scenario that has no file after its world, or after the script or program that
+// its command runs.
+func worldName(world string, program []string) string {
+	if world == "" {
+		world = program[0]
+		if i := slices.IndexFunc(program[1:], func(arg string) bool { return scriptName.MatchString(arg) }); i >= 0 {
+			world = program[1+i]
+		}
+	}
+	base := filepath.Base(world)
+	if name := strings.Trim(notInName.ReplaceAllString(strings.TrimSuffix(base, filepath.Ext(base)), "-"), "-"); name != "" {
+		return name
+	}
+	return "world"
+}
+
+var (
+	scriptName = regexp.MustCompile(`^[^-\s]\S*\.[a-z]{1,4}$`)
+	notInName  = regexp.MustCompile(`[^\pL\pN_]+`)
+)
+
+// withHost starts the host of a scenario's world, and closes it once use returns.
+func withHost(s *scenario.Scenario, use func(subject.Parts) error) error {
+	host, err := newHost(s)
+	if err != nil {
+		return err
+	}
+	// What the world did is known by then, and a failure to tidy up does not change it.
+	defer func() { _ = host.Close() }()
+	return use(subject.Parts{Scenario: s, Host: host})
+}
+
+// withReady is withHost for a command that runs the world itself.
+func withReady(ctx context.Context, s *scenario.Scenario, use func(*subject.Ready) error) error {
+	return withHost(s, func(parts subject.Parts) error {
+		world, err := parts.Open(ctx)
+		if err != nil {
+			return err
+		}
+		return use(world)
+	})
+}

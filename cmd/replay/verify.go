@@ -1,0 +1,177 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/replay/replay/internal/report"
+	"github.com/replay/replay/internal/scenario"
+	"github.com/replay/replay/internal/subject"
+	"github.com/replay/replay/verify"
+)
+
+func verifyCommand() *command {
+	return &command{
+		name: "verify", synopsis: "[SCENARIO|DIR ...] [FLAGS] [-- COMMAND...]", most: -1,
+		summary: "run a world under many schedules, and check that it does the same",
+		about: `A folder stands for every NAME.replay.toml in it. With no scenario, --world or COMMAND, that
+folder is the working directory. Flags override a scenario's keys.`,
+		examples: []string{
+			"replay verify --world hollow --seed 12 --length 2s",
+			"replay verify walk.replay.toml --update",
+			"replay verify --schedule 30fps --schedule 60fps,stall=1s@500ms -- python3 world.py",
+		},
+		define: func(fs *pflag.FlagSet) action {
+			v := &verifier{overrides: defineRun(fs)}
+			v.defineSchedule(fs, "run this `SPEC` in place of the scenario's schedules and saved failures; repeatable")
+			v.defineSkip(fs)
+			fs.BoolVar(&v.options.Update, "update", false, "write the golden file, if every other check passes")
+			textFlag(fs, &v.golden, "golden", "", "use this golden `FILE` in place of NAME.golden")
+			textFlag(fs, &v.against, "against", "", "also compare, tick by tick, with the world of this `SCENARIO`")
+			textFlag(fs, &v.failures, "failures", "", "run the saved failures in `DIR` in place of NAME.failures")
+			offerPaths(fs, "golden", "against", "failures")
+			defineSharing(fs, &v.options, "schedules")
+			v.output = defineOutput(fs)
+			fs.BoolVarP(&v.verbose, "verbose", "v", false, "print the tables of every scenario, when there are several")
+			return v.run
+		},
+	}
+}
+
+// defineSharing adds the flags that share out the work.
+func defineSharing(fs *pflag.FlagSet, options *verify.Options, work string) {
+	fs.Func("shard", "run share `I/N` of the "+work+", counting from 0", func(text string) (err error) {
+		options.Shard, options.Shards, err = parseShard(text)
+		return err
+	})
+	options.Jobs = runtime.GOMAXPROCS(0)
+	fs.Func("jobs", "run up to `N` worlds at once (default: one for each CPU)", func(text string) error {
+		jobs := whole{least: 1, most: 1024}
+		err := jobs.Set(text)
+		options.Jobs = int(jobs.n)
+		return err
+	})
+}
+
+type verifier struct {
+	*overrides
+	*output
+	options                   verify.Options
+	golden, against, failures string
+}
+
+func (v *verifier) run(ctx context.Context, c *call) error {
+	targets, err := v.targets(c.operands, c.program)
+	if err == nil {
+		err = v.refuse(targets)
+	}
+	if err != nil {
+		return err
+	}
+	bar := c.startProgress(0)
+	defer bar.stop()
+	var results []report.Result
+	for i, t := range targets {
+		options := v.options
+		options.Progress = func(done, total int) {
+			share := float64(done) / float64(max(total, 1))
+			bar.set((float64(i)+share)/float64(len(targets)), "%.20s: %d/%d schedules", t.name, done, total)
+		}
+		bar.set(float64(i)/float64(len(targets)), "%s", t.name)
+		result := report.Result{Scenario: t.name, File: t.path, Err: t.err}
+		if t.err == nil {
+			result.Report, result.Err = v.verify(ctx, c, t.scenario, options)
+		}
+		if ctx.Err() != nil && result.Err != nil {
+			return context.Cause(ctx)
+		}
+		if result.Err != nil && len(targets) > 1 {
+			result.Err = placed(t.path, result.Err)
+		}
+		results = append(results, result)
+	}
+	bar.stop()
+	return v.publish(c.console, results...)
+}
+
+// refuse returns an error for flags that make no sense together.
+func (v *verifier) refuse(targets []target) error {
+	switch first := targets[0]; {
+	case len(targets) > 1 && v.golden != "":
+		return fmt.Errorf("--golden names one file, but there are %d scenarios; give one", len(targets))
+	case len(targets) > 1 && v.failures != "":
+		return fmt.Errorf("--failures holds one scenario's failures, but there are %d scenarios; give one", len(targets))
+	case v.failures != "" && v.schedules != nil:
+		return errors.New("--schedule replaces the saved failures, so --failures would do nothing; give one of them")
+	case v.options.Update && slices.Contains(v.skip, "golden"):
+		return errors.New("--update writes the golden file, and --skip golden turns it off; give one of them")
+	case v.options.Update && first.err == nil && first.path == "" && v.golden == "":
+		return errors.New("--update has no file to write; give a scenario, or --golden FILE")
+	}
+	return nil
+}
+
+func (v *verifier) verify(ctx context.Context, c *call, s *scenario.Scenario, options verify.Options) (r *verify.Report, err error) {
+	s.Golden, s.Failures = cmp.Or(v.golden, s.Golden), cmp.Or(v.failures, s.Failures)
+	options.Rerun = func(schedule string) string { return v.rerun(c, s, schedule) }
+	err = withHost(s, func(parts subject.Parts) error {
+		return v.withAgainst(func(against *subject.Parts) error {
+			parts.Against = against
+			r, err = verify.Run(ctx, subject.New(parts), options)
+			return err
+		})
+	})
+	return r, err
+}
+
+// withAgainst calls use with the world of --against, or with nil.
+func (v *verifier) withAgainst(use func(*subject.Parts) error) error {
+	if v.against == "" {
+		return use(nil)
+	}
+	// The other side keeps its own world, and takes every other override.
+	other := *v.overrides
+	other.world = ""
+	s, err := other.one([]string{v.against}, nil)
+	if err != nil {
+		return fmt.Errorf("--against: %w", err)
+	}
+	return withHost(s, func(parts subject.Parts) error { return use(&parts) })
+}
+
+func (v *verifier) rerun(c *call, s *scenario.Scenario, schedule string) string {
+	o, golden := v.overrides, v.golden
+	if v.options.Update {
+		o, golden = o.withoutGolden(s.Path != ""), "" // the file is out of date, if it is there at all
+	}
+	line := c.commandLine("verify")
+	o.spell(line, s)
+	line.flag("--golden", golden)
+	line.flag("--against", v.against)
+	line.flag("--schedule", schedule)
+	return line.String()
+}
+
+// withoutGolden returns the overrides of a rerun that has no golden check.
+func (o *overrides) withoutGolden(hasFile bool) *overrides {
+	without := *o
+	if hasFile && !slices.Contains(o.skip, "golden") {
+		without.skip = append(slices.Clone(o.skip), "golden")
+	}
+	return &without
+}
+
+// placed makes sure that an error says which scenario it is about.
+func placed(path string, err error) error {
+	if strings.Contains(err.Error(), path) {
+		return err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// version is set by a release build, with -ldflags "-X main.version=v1.2.3".
+var version string
+
+func versionCommand() *command {
+	return &command{
+		name: "version", summary: "name this build", examples: []string{"replay version"},
+		define: func(*pflag.FlagSet) action {
+			return func(_ context.Context, c *call) error {
+				c.printf("%s\n", build())
+				return nil
+			}
+		},
+	}
+}
+
+// build names the version, compiler and CPU, any of which can change what a float does.
+func build() string {
+	name, platform := "(devel)", runtime.GOOS+"/"+runtime.GOARCH
+	if info, ok := debug.ReadBuildInfo(); ok {
+		name = cmp.Or(info.Main.Version, name)
+		for _, setting := range info.Settings {
+			if setting.Key == "GO"+strings.ToUpper(runtime.GOARCH) {
+				platform += "/" + setting.Value
+			}
+		}
+	}
+	return fmt.Sprintf("replay %s %s %s", cmp.Or(version, name), runtime.Version(), platform)
+}

@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/replay/replay/internal/run"
+)
+
+// Examination is what a world was seen to offer.
+type Examination struct {
+	Scenario              string
+	Info                  run.Info
+	Alpha, Sprites, Wakes bool
+	Checks                []Offer
+	// Verify is the command that runs the checks.
+	Verify string
+}
+
+// Offer says whether a check can run.
+type Offer struct {
+	Check string
+	// Missing is what to add, or "" if nothing is.
+	Missing string
+	Skipped bool
+}
+
+// Doctor writes what a world offers, which checks that allows, and the next thing to add.
+func Doctor(w io.Writer, e Examination, o Options) error {
+	p := page{colour: o.Colour}
+	pace := "has no ticks"
+	if e.Info.Ticked() {
+		pace = fmt.Sprintf("runs %s ticks a second by the %q convention", e.Info.Rate, e.Info.Convention)
+	}
+	p.line(bold.of(prefix(e.Scenario)), plain.of("the world starts, and "+pace))
+	p.gap()
+	offered, lacking := e.features()
+	p.field("offers", green, strings.Join(offered, ", "))
+	p.field("lacks", plain, strings.Join(lacking, ", "))
+	p.gap()
+
+	var ready, skipped []string
+	var missing grouping
+	for _, c := range e.Checks {
+		switch {
+		case c.Skipped:
+			skipped = append(skipped, c.Check)
+		case c.Missing == "":
+			ready = append(ready, c.Check)
+		default:
+			missing.add(c.Missing, c.Check)
+		}
+	}
+	p.field("can run", green, strings.Join(ready, ", "))
+	p.field("skipped", plain, strings.Join(skipped, ", "))
+	var next group
+	for _, g := range missing {
+		p.field("cannot", yellow, strings.Join(g.members, ", ")+": "+g.key)
+		// A lack that can be mended says how after a colon.
+		if strings.Contains(g.key, ": ") && len(g.members) > len(next.members) {
+			next = g
+		}
+	}
+	p.gap()
+	if next.key == "" {
+		p.field("next", bold, "there is nothing to add")
+	} else {
+		_, remedy, _ := strings.Cut(next.key, ": ")
+		p.field("next", bold, remedy+", for "+strings.Join(next.members, ", "))
+	}
+	p.field("verify", cyan, e.Verify)
+	return p.flush(w)
+}
+
+func (e Examination) features() (offered, lacking []string) {
+	can, ticked := e.Info.Can, e.Info.Ticked()
+	for _, f := range []struct {
+		name         string
+		has, applies bool
+	}{
+		{"state", can.Has(run.CanState), true},
+		{"alpha", e.Alpha, ticked},
+		{"draw", can.Has(run.CanDraw), true},
+		{"draw_tick", can.Has(run.CanDrawTick), ticked},
+		{"sprites", e.Sprites, ticked},
+		{"save and load", can.Has(run.CanSave), true},
+		{"used inputs", can.Has(run.ReportsUsed), ticked},
+		{"wake times", e.Wakes, true},
+	} {
+		if f.has {
+			offered = append(offered, f.name)
+		} else if f.applies {
+			lacking = append(lacking, f.name)
+		}
+	}
+	return offered, lacking
+}
