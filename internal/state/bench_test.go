@@ -1,0 +1,144 @@
+package state
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+type vec struct{ X, Y float64 }
+
+type entity struct {
+	ID       int
+	Name     string
+	Pos, Vel vec
+	Health   int32
+	Heading  float32
+	Alive    bool
+}
+
+type crowd struct {
+	Tick     int
+	Entities []entity
+}
+
+// linked is a state of maps and pointers. It has no cycle, which encoding/json would refuse.
+type linked struct {
+	Tick   int
+	ByID   map[int]*entity
+	Scores map[string]int
+	Order  []*entity
+}
+
+func newCrowd(n int) *crowd {
+	r := rand.New(rand.NewPCG(1, 2))
+	c := &crowd{Tick: 7}
+	for i := range n {
+		c.Entities = append(c.Entities, entity{
+			ID: i, Name: fmt.Sprint("walker", i), Health: r.Int32N(100), Heading: r.Float32(), Alive: i%7 != 0,
+			Pos: vec{640 * r.Float64(), 480 * r.Float64()}, Vel: vec{r.NormFloat64(), r.NormFloat64()},
+		})
+	}
+	return c
+}
+
+// newLinked puts half of its entities in a map and half in a list of pointers.
+func newLinked(n int) *linked {
+	l := &linked{Tick: 7, ByID: map[int]*entity{}, Scores: map[string]int{}}
+	for i, e := range newCrowd(n).Entities {
+		if i%2 == 0 {
+			l.ByID[e.ID], l.Scores[e.Name] = &e, i
+		} else {
+			l.Order = append(l.Order, &e)
+		}
+	}
+	return l
+}
+
+func (c *crowd) appendByHand(b []byte) []byte {
+	le := binary.LittleEndian
+	b = le.AppendUint64(b, uint64(c.Tick))
+	for i := range c.Entities {
+		e := &c.Entities[i]
+		b = le.AppendUint64(b, uint64(e.ID))
+		b = append(b, e.Name...)
+		b = le.AppendUint64(b, math.Float64bits(e.Pos.X))
+		b = le.AppendUint64(b, math.Float64bits(e.Pos.Y))
+		b = le.AppendUint64(b, math.Float64bits(e.Vel.X))
+		b = le.AppendUint64(b, math.Float64bits(e.Vel.Y))
+		b = le.AppendUint32(b, uint32(e.Health))
+		b = le.AppendUint32(b, math.Float32bits(e.Heading))
+		if e.Alive {
+			b = append(b, 1)
+		} else {
+			b = append(b, 0)
+		}
+	}
+	return b
+}
+
+// steady times f after one call, which grows its buffers.
+func steady(b *testing.B, name string, f func() error) {
+	b.Run(name, func(b *testing.B) {
+		b.ReportAllocs()
+		err := f()
+		for b.Loop() {
+			err = f()
+		}
+		if err != nil {
+			b.Fatal(err)
+		}
+	})
+}
+
+func benchDigest(b *testing.B, v any, ignore ...string) {
+	e := encoder(b, ignore...)
+	steady(b, "replay", func() error { _, err := e.Digest(v); return err })
+}
+
+func benchJSON(b *testing.B, v any) {
+	sum := xxhash.New()
+	enc := json.NewEncoder(sum)
+	steady(b, "json", func() error { sum.Reset(); defer sum.Sum64(); return enc.Encode(v) })
+}
+
+func BenchmarkHashEntities(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			c := newCrowd(n)
+			benchDigest(b, c)
+			var buf []byte
+			steady(b, "baseline", func() error { buf = c.appendByHand(buf[:0]); xxhash.Sum64(buf); return nil })
+			benchJSON(b, c)
+		})
+	}
+}
+
+func BenchmarkHashMapsAndPointers(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			l := newLinked(n)
+			benchDigest(b, l)
+			benchJSON(b, l)
+		})
+	}
+}
+
+func BenchmarkHashIgnoringAFieldOfEach(b *testing.B) {
+	benchDigest(b, newCrowd(10_000), "entities[*].heading")
+}
+
+func BenchmarkWire(b *testing.B) {
+	c, e := newCrowd(10_000), encoder(b)
+	raw, err := e.AppendJSON(nil, c)
+	if err != nil {
+		b.Fatal(err)
+	}
+	steady(b, "read", func() error { _, err := e.DigestJSON(raw); return err })
+	steady(b, "write", func() error { raw, err = e.AppendJSON(raw[:0], c); return err })
+}
