@@ -73,6 +73,7 @@ func TestRefusals(t *testing.T) {
 		"1O\n16\n":                             `c:1: gap "1O" is not a number`,
 		"16\n#DIV/0!\n":                        "c:2: gap",
 		"16 (hitch)\n16\n":                     "c:1: gap",
+		"FrameTime\nabout 16\n16\n":            "c:2: gap",
 		"16\nNaN\n":                            "is not a number",
 		"1e30\n":                               "100 days",
 		"16\n1,250\n":                          `c:2: "1,250" may have a decimal comma or a thousands mark`,

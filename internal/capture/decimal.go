@@ -33,7 +33,7 @@ var (
 func parseMillis(text string) (exact, error) {
 	text, negative := strings.CutPrefix(text, "-")
 	mantissa, exponent := strings.TrimPrefix(text, "+"), 0
-	if i := strings.IndexFunc(mantissa, func(r rune) bool { return r == 'e' || r == 'E' }); i >= 0 {
+	if i := max(strings.IndexByte(mantissa, 'e'), strings.IndexByte(mantissa, 'E')); i >= 0 {
 		n, err := strconv.ParseInt(mantissa[i+1:], 10, 16)
 		if err != nil {
 			return exact{}, errNotNumber

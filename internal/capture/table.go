@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -63,8 +64,16 @@ func readTable(name string, r io.Reader, all *streams) error {
 }
 
 func (t *table) read(line string) error {
+	// A long list is nearly all bare numbers, which need none of the care below.
+	if t.header.separator == "" && t.rows > 0 && !t.marks.comma {
+		if gap, err := parseMillis(line); err == nil {
+			t.marks.point = t.marks.point || strings.IndexByte(line, '.') >= 0
+			t.marks.neither = true
+			return t.add(t.all.last, gap)
+		}
+	}
 	bare := strings.TrimFunc(line, isPadding)
-	if bare == "" || strings.HasPrefix(bare, "//") {
+	if bare == "" || strings.HasPrefix(bare, "//") || strings.HasPrefix(bare, "```") {
 		return nil
 	}
 	isComment := bare[0] == '#' && !cellError.MatchString(bare)
@@ -84,10 +93,12 @@ func (t *table) read(line string) error {
 	}
 	switch {
 	case isComment:
-	case t.started && (t.rows > 0 || t.header.separator != "" || startsNumber.MatchString(bare)):
+	case t.started && (t.rows > 0 || t.header.separator != ""):
 		return err
+	case t.started:
+		t.notTitle = cmp.Or(t.notTitle, t.lines.Errorf("%w", err))
 	case !startsNumber.MatchString(bare):
-		t.title, t.started = bare, false
+		t.title = bare
 	case t.notTitle == nil:
 		if err := t.startList(line, bare); err != nil {
 			t.notTitle, t.started = t.lines.Errorf("%w", err), false
@@ -118,6 +129,9 @@ func (t *table) startList(line, first string) error {
 	}
 	if n := strings.Count(first, ","); n > 0 && n == strings.Count(t.title, ",") || strings.ContainsAny(first, ";\t") {
 		return fmt.Errorf("%.60q looks like several columns; head the one that holds gaps in ms FrameTime, or keep only that one", first)
+	}
+	if t.title != "" {
+		t.all.notes = append(t.all.notes, fmt.Sprintf("the list starts on line %d, below %.40q", t.lines.Number(), t.title))
 	}
 	t.header, t.started = listHeader, true
 	return t.addRow(line)
@@ -151,6 +165,10 @@ func (t *table) addRow(line string) error {
 			return err
 		}
 	}
+	return t.add(s, gap)
+}
+
+func (t *table) add(s *stream, gap exact) error {
 	if t.rows++; gap.nanos > t.previous.nanos {
 		t.rising++
 	}

@@ -21,14 +21,14 @@ func ParseCatchUp(text string, r timestep.Rate) (CatchUp, error) {
 	for part := range strings.SplitSeq(text, ",") {
 		name, amount, _ := strings.Cut(part, ":")
 		var err error
-		switch name, amount = strings.TrimSpace(name), strings.TrimSpace(amount); {
-		case name == "exact":
+		switch name, amount = strings.TrimSpace(name), strings.TrimSpace(amount); name {
+		case "exact":
 			err = errors.New(`catch_up "exact" stands alone`)
-		case name == "pause":
+		case "pause":
 			err = c.setPause(amount, r)
-		case name == "cap":
+		case "cap":
 			err = c.setBound(&c.Cap, name, amount)
-		case name == "repay":
+		case "repay":
 			err = c.setBound(&c.Repay, name, amount)
 		default:
 			err = suggest.Unknown("catch_up", part, []string{"exact", "cap:8", "repay:8", "pause:1s"})

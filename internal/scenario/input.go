@@ -92,9 +92,14 @@ func splitInput(line string) ([]string, error) {
 	return appendWords(nil, line)
 }
 
-func splitRow(line string, separator rune) ([]string, error) {
+func newRowReader(line string, separator rune) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(line))
-	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = separator, true, true
+	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = separator, true, separator != '\t'
+	return r
+}
+
+func splitRow(line string, separator rune) ([]string, error) {
+	r := newRowReader(line, separator)
 	cells, err := r.Read()
 	if err != nil {
 		return nil, err
@@ -104,7 +109,7 @@ func splitRow(line string, separator rune) ([]string, error) {
 		_, column := r.FieldPos(i)
 		quoted := strings.HasPrefix(line[min(column-1, len(line)):], `"`)
 		switch {
-		case cell == "":
+		case cell == "" || !quoted && strings.TrimSpace(cell) == "":
 		case !quoted && startsComment(words, cell):
 			return words, nil
 		case len(words) >= 2 && decimalComma.MatchString(cell) && (separator == ';' || words[1] == "pointer"):

@@ -19,6 +19,7 @@ var sameInputs = map[string]string{
 	"decimal commas": "sep=;\n0,5s;key;right;down;\n1s;pointer;10,5;20;up\n",
 	"all quoted":     "\"time\",\"name\",\"args\"\n\"0,5s\",\"key\",\"right down\"\n\"1s\",\"pointer\",\"10,5\",\"20\",\"up\"\n",
 	"typed comma":    "0,5s key right down\n1s pointer 10.5 20 up\n",
+	"notes":          "time\tname\ta\tb\tc\tNotes\n0.5s\tkey\tright\tdown\t\tgo, go\n1s\tpointer\t10.5\t20\tup\n",
 	"one column":     "input;;\n\"0.5s key right down\";;\n1s pointer 10.5 20 up;;\n",
 	"indented table": ",0.5s,key right down\n,1s,pointer 10.5 20 up\n",
 }
@@ -65,6 +66,14 @@ func TestNoInputIsTakenForATitle(t *testing.T) {
 	for _, first := range []string{"jump", "l00ms duck", "duck 1s", "soon key a down"} {
 		if _, err := inputsOf(first + "\n1s jump\n"); err == nil || !strings.HasPrefix(err.Error(), "f:1: ") {
 			t.Errorf("%q gives %v", first, err)
+		}
+	}
+}
+
+func TestAnEmptyExportIsRefused(t *testing.T) {
+	for text, refused := range map[string]bool{"": true, "time,name\n,\n": true, "# 1s jump\n": false} {
+		if _, err := inputsOf(text); (err != nil) != refused {
+			t.Errorf("%q gives %v", text, err)
 		}
 	}
 }

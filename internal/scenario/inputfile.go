@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 var (
 	startsWithTime = regexp.MustCompile(`^[\s,;"]*[-+.]?[0-9]`)
+	notesColumn    = regexp.MustCompile(`(?i)^\s*(notes?|comments?|remarks?|description)\s*$`)
 	holdsTime      = regexp.MustCompile(`(?i)[0-9] ?(d|h|m|s|ms|us|ns|t)\b`)
 )
 
@@ -30,11 +32,13 @@ func loadInputs(file Text) ([]Text, error) {
 // readInputs returns the lines that hold inputs, without comments, empty rows, titles and the header.
 func readInputs(name string, r io.Reader) ([]Text, error) {
 	var inputs, titles []Text
+	var hasComment bool
 	lines := textfile.NewLines(name, r)
 	for lines.Next() {
 		line := Text{Value: strings.TrimSpace(lines.Text()), Place: lines.Place()}
 		switch {
 		case isBlank(line.Value):
+			hasComment = hasComment || strings.ContainsAny(line.Value, "#/")
 		case inputs == nil && !startsWithTime.MatchString(line.Value) && !strings.ContainsRune(line.Value, 0):
 			titles = append(titles, line)
 		default:
@@ -44,13 +48,43 @@ func readInputs(name string, r io.Reader) ([]Text, error) {
 	if err := lines.Err(); err != nil {
 		return nil, err
 	}
-	return inputs, checkTitles(titles, inputs)
+	if err := checkTitles(titles, inputs); err != nil {
+		return nil, err
+	}
+	if inputs == nil && !hasComment {
+		return nil, fmt.Errorf("%s holds no inputs; add lines such as 455ms key right down, or leave the inputs key out", name)
+	}
+	if titles != nil {
+		dropNotes(titles[len(titles)-1], inputs)
+	}
+	return inputs, nil
+}
+
+// dropNotes cuts a column of notes, and those after it, off each row.
+func dropNotes(header Text, rows []Text) {
+	i := strings.IndexAny(header.Value, "\t;,")
+	if i < 0 {
+		return
+	}
+	separator := rune(header.Value[i])
+	names, _ := newRowReader(header.Value, separator).Read() // one line with lazy quotes cannot fail
+	notes := slices.IndexFunc(names, notesColumn.MatchString)
+	if notes < 2 {
+		return
+	}
+	for i, row := range rows {
+		r := newRowReader(row.Value, separator)
+		if cells, _ := r.Read(); len(cells) > notes {
+			_, column := r.FieldPos(notes)
+			rows[i].Value = row.Value[:column-1]
+		}
+	}
 }
 
 // isBlank reports a comment, or a row of empty cells.
 func isBlank(line string) bool {
 	rest := strings.TrimLeft(line, "\",; \t")
-	return rest == "" || rest[0] == '#' || strings.HasPrefix(rest, "//")
+	return rest == "" || rest[0] == '#' || strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "```")
 }
 
 // checkTitles refuses to skip a line that may be an input whose time is missing or mistyped.

@@ -92,6 +92,18 @@ func TestAlone(t *testing.T) {
 	}
 }
 
+func TestARunLogGivesItsFramesAndOrigin(t *testing.T) {
+	const log = "replay-log 1 xxh64\nseed 0\nrate 10\norigin %d\nlive\nstart\nframe 0 %[1]d\ndone 0\nframe 1 %d\ndone 0\n"
+	for origin, want := range map[int64]string{5000: "[0s 7ns] 5µs", 17e17: "[0s 7ns] 0s"} {
+		inFolder(t, map[string]string{"run": fmt.Sprintf(log, origin, origin+7)})
+		s, _, err := Alone(Text{Value: "run"}, Text{}, Text{})
+		check(t, err)
+		frames, err := s.Generate()
+		check(t, err)
+		equal(t, want, fmt.Sprint(frames.Instants, frames.Origin))
+	}
+}
+
 var version1 = Failure{Spec: "ticks,stall=200ms@300ms", Length: 600 * ms, Check: "state", Inputs: []world.Input{
 	{ID: 1, At: 455 * ms, Name: "key", Args: []string{"right", "down"}},
 	{ID: 2, At: 500 * ms, Name: "say", Args: []string{"two words"}},

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/replay/replay/internal/capture"
+	"github.com/replay/replay/internal/limit"
 	"github.com/replay/replay/internal/runlog"
 	"github.com/replay/replay/internal/textfile"
 	"github.com/replay/replay/schedule"
@@ -163,9 +164,13 @@ func readLog(path string, r io.Reader) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
+	note := ""
+	if origin < 0 || origin >= limit.Clock { // a live game may count from 1970
+		origin, note = 0, "the log's clock starts outside the first 100 days, so the origin is 0 unless given"
+	}
 	spec, err := schedule.Recorded(path, instants, origin)
 	if err != nil {
 		return source{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return source{spec: spec}, nil
+	return source{spec: spec, note: note}, nil
 }
