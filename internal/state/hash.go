@@ -139,6 +139,7 @@ func (h *hasher) one(columns []column, p unsafe.Pointer) {
 // the choice of a conversion is made once for a batch and not once for a value.
 func (h *hasher) many(pl *plan, p unsafe.Pointer, n int) {
 	width := len(pl.columns)
+	constants := false // whether the last batch left them where the next needs them
 	for done := 0; done < n; {
 		if h.used+width > bufferWords {
 			h.spill()
@@ -146,9 +147,11 @@ func (h *hasher) many(pl *plan, p unsafe.Pointer, n int) {
 		batch := min(n-done, (bufferWords-h.used)/width)
 		out := h.buffer[h.used : h.used+batch*width]
 		for i := range pl.columns {
-			c := &pl.columns[i]
-			c.fill(out[i:], width, unsafe.Add(p, uintptr(done)*pl.size+c.offset), pl.size)
+			if c := &pl.columns[i]; c.kind != kindConstant || !constants {
+				c.fill(out[i:], width, unsafe.Add(p, uintptr(done)*pl.size+c.offset), pl.size)
+			}
 		}
+		constants = h.used == 0 && !cpu.IsBigEndian
 		h.used += len(out)
 		done += batch
 	}
@@ -188,7 +191,8 @@ func (c *column) fill(out []word, width int, in unsafe.Pointer, stride uintptr) 
 	}
 }
 
-// The loops below keep an offset, not a pointer, which would end up past its array.
+// The loops below keep an offset, not a pointer, which would end up past its array. Those that
+// have a slow path take it in a second pass, since a call in the loop would spill its registers.
 
 func fillBools(out []word, width uint, in unsafe.Pointer, stride uintptr) {
 	for i, at := uint(0), uintptr(0); i < uint(len(out)); i, at = i+width, at+stride {
@@ -203,7 +207,13 @@ func fillSmall[T int8 | int16 | int32 | uint8 | uint16 | uint32](out []word, wid
 }
 
 func fillInts(out []word, width uint, in unsafe.Pointer, stride uintptr) {
+	var spread uint64
 	for i, at := uint(0), uintptr(0); i < uint(len(out)); i, at = i+width, at+stride {
+		n := *(*int64)(unsafe.Add(in, at))
+		out[i] = exactWord(float64(n))
+		spread |= uint64(n) + maxExact
+	}
+	for i, at := uint(0), uintptr(0); spread >= 2*maxExact && i < uint(len(out)); i, at = i+width, at+stride {
 		out[i] = wordOfInt(*(*int64)(unsafe.Add(in, at)))
 	}
 }
@@ -219,14 +229,20 @@ func fillUints(out []word, width uint, in unsafe.Pointer, stride uintptr) {
 }
 
 func fillFloats[T float32 | float64](out []word, width uint, in unsafe.Pointer, stride uintptr) {
+	var large word // has its sign bit set by a number past maxExact, or a NaN
 	for i, at := uint(0), uintptr(0); i < uint(len(out)); i, at = i+width, at+stride {
-		out[i] = wordOfFloat(float64(*(*T)(unsafe.Add(in, at))))
+		w := exactWord(float64(*(*T)(unsafe.Add(in, at))))
+		out[i] = w
+		large |= maxExactBits - w&^signBit
+	}
+	for i := uint(0); large >= signBit && i < uint(len(out)); i += width {
+		out[i] = wordOfFloat(out[i].float())
 	}
 }
 
 func fillStrings(out []word, width uint, in unsafe.Pointer, stride uintptr) {
 	for i, at := uint(0), uintptr(0); i < uint(len(out)); i, at = i+width, at+stride {
-		out[i] = hashText(*(*string)(unsafe.Add(in, at)))
+		out[i] = hashed(tagText, xxhash.Sum64String(*(*string)(unsafe.Add(in, at)))) // hashText is too large to inline
 	}
 }
 
