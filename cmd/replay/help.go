@@ -56,6 +56,8 @@ func (cmd *command) help() string {
 	if cmd.about != "" {
 		about += "\n\n" + cmd.about
 	}
+	const noise = "[=true|false]" // pflag's, after each switch
+	flags := strings.ReplaceAll(fs.FlagUsagesWrapped(100), noise, strings.Repeat(" ", len(noise)))
 	return fmt.Sprintf("Usage: %s\n\n%s\n\nExamples:\n  %s\n\nFlags:\n%s",
-		cmd.usage(), about, strings.Join(cmd.examples, "\n  "), fs.FlagUsagesWrapped(100))
+		cmd.usage(), about, strings.Join(cmd.examples, "\n  "), flags)
 }

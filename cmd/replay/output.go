@@ -39,6 +39,11 @@ func (o *output) publish(c *console, results ...report.Result) error {
 			status = exitUnasked
 		}
 	}
+	if *o.format == "github" {
+		for i := range results {
+			results[i].File = inWorkspace(results[i].File)
+		}
+	}
 	err := writers[*o.format](c.out, results, report.Options{Colour: c.colour, Verbose: o.verbose})
 	if err != nil && !closedPipe(err) {
 		return err
@@ -63,6 +68,18 @@ func checkFolder(flag, path string) error {
 		return fmt.Errorf("%s: cannot write %s: there is no folder %s", flag, path, filepath.Dir(path))
 	}
 	return nil
+}
+
+// inWorkspace returns a path from the repository's root, which is how GitHub reads an annotation's.
+func inWorkspace(path string) string {
+	whole, err := filepath.Abs(path)
+	if err != nil || path == "" {
+		return path
+	}
+	if inner, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), whole); err == nil && filepath.IsLocal(inner) {
+		return inner
+	}
+	return path
 }
 
 // appendSummary appends, since other commands of the same step share the file.

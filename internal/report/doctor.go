@@ -66,8 +66,7 @@ func Doctor(w io.Writer, e Examination, o Options) error {
 	if next.key == "" {
 		p.field("next", bold, "there is nothing to add")
 	} else {
-		_, remedy, _ := strings.Cut(next.key, ": ")
-		p.field("next", bold, remedy+", for "+strings.Join(next.members, ", "))
+		p.field("next", bold, next.key+", to turn on "+strings.Join(next.members, ", "))
 	}
 	p.field("verify", cyan, e.Verify)
 	return p.flush(w)

@@ -26,11 +26,7 @@ func (p *page) finding(scenario string, f verify.Finding) {
 	p.line(alarm.of("FAIL"), bold.of(" "+prefix(scenario)+f.Summary))
 	p.field("cause", bold, f.Cause)
 	p.differences(f)
-	var values [][]span
-	for _, v := range f.Values {
-		values = append(values, []span{plain.of(v.Schedule), plain.of(v.Value)})
-	}
-	p.table(4, 3, values)
+	p.values(f)
 	if px := f.Pixels; px != nil {
 		p.field("pixels", plain, fmt.Sprintf("%d in the box [%d, %d, %d, %d] (x, y, w, h); the first is at (%d, %d)",
 			px.Count, px.Box[0], px.Box[1], px.Box[2], px.Box[3], px.First[0], px.First[1]))
@@ -56,13 +52,17 @@ func (p *page) field(label string, s style, text string) {
 	}
 }
 
+// differences puts want and got side by side, unless they are long or have no path.
 func (p *page) differences(f verify.Finding) {
 	var rows [][]span
 	for _, d := range append([]verify.Difference{{Path: f.Path, Want: f.Want, Got: f.Got}}, f.More...) {
 		switch {
+		case d == verify.Difference{}:
 		case d.Want == "" && d.Got == "":
-			p.field("where", plain, d.Path)
+			rows = append(rows, []span{plain.of(d.Path), plain.of("differs")})
 		case d.Path == "" || len(d.Want) > widest:
+			p.table(2, 3, rows)
+			rows = nil
 			p.field("where", plain, d.Path)
 			p.field("want", green, d.Want)
 			p.field("got", red, d.Got)
@@ -74,6 +74,18 @@ func (p *page) differences(f verify.Finding) {
 	if rest := f.MoreCount - len(f.More); rest > 0 {
 		p.line(faint.of(fmt.Sprintf("  and %d more", rest)))
 	}
+}
+
+func (p *page) values(f verify.Finding) {
+	if len(f.Values) == 0 {
+		return
+	}
+	p.field("values", plain, "of "+f.Path+" under each schedule")
+	var rows [][]span
+	for _, v := range f.Values {
+		rows = append(rows, []span{plain.of(v.Schedule), plain.of(v.Value)})
+	}
+	p.table(10, 3, rows)
 }
 
 // also lists the checks that failed, with those that failed under the same schedules on one line.

@@ -27,7 +27,7 @@ func GitHub(w io.Writer, results []Result, o Options) error {
 		}
 		for _, n := range r.Report.Notes {
 			if n.Warning {
-				p.annotate("warning", r, "warning", Line(n.Text))
+				p.annotate("warning", r, "worth a look", Line(n.Text))
 			}
 		}
 	}
