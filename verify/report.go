@@ -79,8 +79,11 @@ type Finding struct {
 	Also []Failure `json:"also,omitempty"`
 	// Detail is a stack, or the world's last output.
 	Detail string `json:"detail,omitempty"`
-	// Saved is the file in which Fuzz saved the failure.
-	Saved string `json:"saved,omitempty"`
+	// Length and Inputs complete Schedule in a finding of Fuzz, and Saved is the file that holds
+	// all three.
+	Length string   `json:"length,omitempty"`
+	Inputs []string `json:"inputs,omitempty"`
+	Saved  string   `json:"saved,omitempty"`
 }
 
 // Difference is one thing that differs.

@@ -21,6 +21,8 @@ type Parts struct {
 	Against *Parts
 	// Watcher, if set, is shown the runs behind a report.
 	Watcher Watcher
+	// Choices, if not nil, makes Fuzz try the one case that these bytes decide, for go test -fuzz.
+	Choices []byte
 }
 
 // Watcher gathers more about a scenario than a report holds.

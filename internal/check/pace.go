@@ -1,0 +1,164 @@
+package check
+
+import (
+	"math"
+	"time"
+
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/internal/subject"
+	"github.com/replay/replay/world"
+)
+
+// never stands for a frame or tick that a run does not reach.
+const never = math.MaxInt32
+
+// Drop is game time that a world dropped in one frame, as its declared catch_up allows.
+type Drop struct {
+	Frame int
+	Time  time.Duration
+}
+
+// Dropped lists the frames of r in which game time fell behind for good, whether or not the
+// scenario declares that it may.
+func Dropped(w *subject.Ready, r *run.Run) []Drop {
+	if !r.Info.Ticked() {
+		return nil
+	}
+	return measurePace(r, rulesOf(w)).drops
+}
+
+// pace is how a run's game time went against its host's.
+type pace struct {
+	// fault is the first breach of the rules, and faultFrame its frame.
+	fault      *Fault
+	faultFrame int
+	drops      []Drop
+	// disturbed is the first frame that dropped or deferred time, changed speed, or handled an
+	// input. From there on, host time no longer says which tick an input reaches.
+	disturbed int
+	// longGap is the first frame whose gap may have passed the pause threshold.
+	longGap int
+}
+
+// span is a range of game time, in ticks.
+type span struct{ lo, hi float64 }
+
+// step is one frame as the pacing rules see it. Times are in ticks.
+type step struct {
+	frame     int
+	gap       float64
+	ran       int
+	tolerance float64
+	// from and to are the speeds at its ends, and fastest the highest in it.
+	from, to, fastest float64
+	// interrupted frames change speed or handle an input, at an instant that we do not know.
+	interrupted bool
+}
+
+// allowance is how far a frame may advance game time.
+type allowance struct {
+	span
+	// drops says that the frame may drop time, and paused that its gap may count as a pause.
+	drops, paused bool
+	// lags says that the frame may leave time owed.
+	lags bool
+}
+
+func (r rules) allow(s step, hz float64) allowance {
+	a := allowance{span: span{s.gap * s.from, s.gap * s.from}}
+	if s.interrupted {
+		a.span = span{0, s.gap * max(s.fastest, 1)}
+	}
+	// Many loops clamp the gap instead of counting ticks, and so may stop a tick short of the cap.
+	if n := float64(r.catchUp.Cap); n > 0 && s.gap*max(s.fastest, 1) >= max(n-1, 1)-s.tolerance {
+		a.drops = true
+		a.lo = min(a.lo, (n-1)*s.from)
+		if s.fastest > 1 {
+			a.lo = 0
+		}
+	}
+	if threshold := r.catchUp.Pause.Seconds() * hz; threshold > 0 && s.gap >= threshold-s.tolerance {
+		a.drops, a.paused, a.lo = true, true, 0
+		if s.gap > threshold+s.tolerance {
+			a.hi = 0
+		}
+	}
+	a.lags = r.catchUp.Repay > 0 && (s.ran >= r.catchUp.Repay || s.from == 0 || s.to == 0 || a.paused)
+	return a
+}
+
+// steps calls each for every frame of r, in order.
+func (r rules) steps(of *run.Run, each func(step)) {
+	hz, speed := of.Info.Rate.Hz(), 1.0
+	speeds, uses := of.Speeds, of.Uses
+	for i, f := range of.Frames {
+		s := step{frame: i, ran: int(f.Ticks) - of.TicksBefore(i), from: speed, fastest: speed}
+		s.tolerance = r.tolerance(int(f.Ticks) + of.WarmupTicks)
+		if i > 0 {
+			s.gap = (of.Instants[i] - of.Instants[i-1]).Seconds() * hz
+		}
+		for ; len(speeds) > 0 && speeds[0].Frame == i; speeds = speeds[1:] {
+			speed = speeds[0].Value
+			s.interrupted, s.fastest = true, max(s.fastest, speed)
+		}
+		for ; len(uses) > 0 && uses[0].Frame == i; uses = uses[1:] {
+			s.interrupted = s.interrupted || uses[0].Handled
+		}
+		s.to = speed
+		each(s)
+	}
+}
+
+// claimed is where a frame says that game time is.
+func claimed(r *run.Run, frame int) span {
+	at := r.GameTime(frame)
+	switch {
+	case r.Frames[frame].HasAlpha:
+		return span{at, at}
+	case r.Info.Convention == world.Ahead:
+		return span{at - 1, at}
+	}
+	return span{at, at + 1}
+}
+
+// measurePace follows the range in which game time may rightly be. Wherever a frame was free to
+// choose, it measures on from where the world says that it is.
+func measurePace(r *run.Run, rules rules) *pace {
+	p := &pace{disturbed: never, longGap: never}
+	hz := r.Info.Rate.Hz()
+	var due span
+	chose := false // since the last frame that left nothing owed
+	rules.steps(r, func(s step) {
+		i, f := s.frame, r.Frames[s.frame]
+		if i == 0 && r.WarmupTicks > 0 {
+			due = claimed(r, 0)
+		}
+		a := rules.allow(s, hz)
+		full := due.lo + s.gap*s.from
+		due = span{due.lo + a.lo, due.hi + a.hi}
+
+		fault := rules.breach(r, s, due, a.lags)
+		if fault != nil && p.fault == nil {
+			p.fault, p.faultFrame = fault, i
+		}
+		if lost := full - claimed(r, i).hi; (a.drops || fault != nil) && !a.lags && !s.interrupted && lost > s.tolerance {
+			if !f.HasAlpha {
+				lost = s.gap*s.from - float64(s.ran)
+			}
+			p.drops = append(p.drops, Drop{i, time.Duration(lost / hz * 1e9).Round(time.Microsecond)})
+		}
+		if a.paused {
+			p.longGap = min(p.longGap, i)
+		}
+		offHost := math.Abs(r.GameTime(i)-r.Instants[i].Seconds()*hz) > s.tolerance
+		if fault != nil || s.interrupted || f.HasAlpha && offHost || !f.HasAlpha && (a.drops || a.lags) {
+			p.disturbed = min(p.disturbed, i)
+		}
+
+		chose = chose || a.drops || s.interrupted
+		if fault != nil || chose && !a.lags {
+			due, chose = claimed(r, i), false
+		}
+	})
+	return p
+}

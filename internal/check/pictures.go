@@ -1,0 +1,114 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/replay/replay/internal/run"
+)
+
+// sameStates says whether two runs agree on a tick and the one before, which a picture blends.
+func sameStates(a, b *run.Run, tick int) bool {
+	if tick < 0 || tick > min(a.Ticks(), b.Ticks()) {
+		return false
+	}
+	for n := max(tick-1, 1); n <= tick; n++ {
+		if a.States.Hash(n) != b.States.Hash(n) {
+			return false
+		}
+	}
+	return true
+}
+
+// sameMoment says whether two frames show the same presentation time, to the bit.
+func sameMoment(a, b run.Frame) bool { return a.Ticks == b.Ticks && a.Alpha == b.Alpha }
+
+// paused frames may have an overlay, and are compared only with each other.
+func paused(r *run.Run, frame int) bool { return r.SpeedAfter(frame) == 0 }
+
+func handled(r *run.Run, frame int) int {
+	n := 0
+	for _, u := range r.Uses {
+		if u.Handled && u.Frame <= frame {
+			n++
+		}
+	}
+	return n
+}
+
+func shotOf(s side, frame int) shot {
+	return shot{side: s, frame: frame, hash: s.run.Frames[frame].Picture}
+}
+
+// pairing compares pictures that show the same moment of the same ticks.
+type pairing struct {
+	lab *Lab
+	// equal counts pairs that agree, and excused those that differ in more than their pictures.
+	equal, excused int
+	suspects       [][2]shot
+}
+
+// mostSuspects bounds the differing pairs that are looked into.
+const mostSuspects = 4096
+
+// add compares a pair, and reports whether the two are equal.
+func (p *pairing) add(want, got shot) bool {
+	w, g := want.run, got.run
+	switch {
+	case want.hash == got.hash:
+		p.equal++
+		return true
+	// A speed, a menu or a cursor may rightly be drawn without being part of the state.
+	case w.SpeedAfter(want.frame) != g.SpeedAfter(got.frame),
+		delivered(w, want.frame) != delivered(g, got.frame),
+		len(p.suspects) == mostSuspects,
+		handled(w, want.frame) != handled(g, got.frame):
+		p.excused++
+	default:
+		p.suspects = append(p.suspects, [2]shot{want, got})
+	}
+	return false
+}
+
+// result looks for the first differing pair whose worlds were in the same state when drawn. That
+// takes a rerun, which a correct world is spared.
+func (p *pairing) result(what string) (Result, *[2]shot) {
+	states := p.statesWhenDrawn()
+	for i, pair := range p.suspects {
+		want, got := pair[0], pair[1]
+		if states[want.run][want.frame] != states[got.run][got.frame] {
+			p.excused++
+			continue
+		}
+		f := faultAtFrame(what, got.run, got.frame)
+		f.Path, f.Want, f.Got = string(run.InPicture), run.Hex(want.hash), run.Hex(got.hash)
+		f.explain = func(f *Fault) { p.lab.setPixels(f, want, got) }
+		return Result{Compared: p.equal + len(p.suspects) - i, Fault: f}, &pair
+	}
+	result := Result{Compared: p.equal, Uncompared: p.excused}
+	if p.excused > 0 {
+		result.Reason = "some frames had no other frame to equal: one at the same alpha, with the same states and inputs"
+	}
+	return result, nil
+}
+
+func (p *pairing) statesWhenDrawn() map[*run.Run]map[int]uint64 {
+	states := map[*run.Run]map[int]uint64{}
+	var runs []*run.Run
+	for _, pair := range p.suspects {
+		for _, s := range pair {
+			if !slices.Contains(runs, s.run) {
+				runs, states[s.run] = append(runs, s.run), map[int]uint64{}
+			}
+			states[s.run][s.frame] = 0
+		}
+	}
+	for _, r := range runs {
+		skipFrames := func(d *run.Driver) { d.OnFrame = func(int, run.Frame) {} }
+		p.lab.again(p.lab.undrawnSide(r), lastFrame(r), skipFrames, func(d *run.Driver, frame int) {
+			if _, wanted := states[r][frame]; wanted {
+				d.State(false, func(s run.State) { states[r][s.Frame] = s.Hash })
+			}
+		})
+	}
+	return states
+}

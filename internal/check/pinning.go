@@ -1,0 +1,150 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/world"
+)
+
+// pin is an input, and where it must be taken.
+type pin struct {
+	run.Use
+	input world.Input
+}
+
+// moment is a presentation time, as a frame gives it.
+type moment struct {
+	ticks int
+	alpha float64
+}
+
+// pinning describes a rerun that is steered by game time: it has frames at fixed places in each
+// tick, and its inputs are taken where a trial's were.
+type pinning struct {
+	rules
+	// pins are in the order in which they are delivered.
+	pins []pin
+	// loose inputs are delivered at their own times, when nobody knows where they went.
+	loose []world.Input
+	// goal is the last tick, and patience how much host time may pass without one.
+	goal     int
+	patience time.Duration
+	// alphas are the places in each tick, and stops are further frames, in order.
+	alphas []float64
+	stops  []moment
+	// restamped moves each input's time a little, within its tick.
+	restamped bool
+}
+
+var midTick = []float64{0.5}
+
+// pinning returns the mid-tick rerun of a trial, up to a tick.
+func (t *trial) pinning(upTo int) pinning {
+	p := pinning{rules: t.lab.rules, goal: min(t.run.Ticks(), upTo), patience: t.lab.length, alphas: midTick}
+	if t.pace().disturbed == never {
+		// The schedules end within a tick of each other, and so can share one rerun.
+		p.goal = max(p.goal, int(t.run.Info.Rate.Ticks(t.lab.length))+1)
+	}
+	taken := t.takings()
+	if taken == nil {
+		p.loose = t.lab.inputs
+		return p
+	}
+	for _, d := range t.run.Deliveries {
+		if u, ok := taken[d.Input.ID]; ok {
+			p.pins = append(p.pins, pin{u, d.Input})
+		}
+	}
+	slices.SortStableFunc(p.pins, func(a, b pin) int { return cmp.Or(cmp.Compare(a.turn(), b.turn()), cmp.Compare(a.group(), b.group())) })
+	return p
+}
+
+// turn orders pins: those of the first frame, then tick by tick the handled and then the used.
+func (p pin) turn() int {
+	switch {
+	case p.Frame == 0:
+		return -never
+	case p.Handled:
+		return 2 * p.Tick
+	}
+	return 2*p.Tick - 1
+}
+
+// group keeps apart inputs that were handled in different frames, since a menu may rightly see
+// only one press in each.
+func (p pin) group() int {
+	if p.Handled {
+		return p.Frame
+	}
+	return 0
+}
+
+// key is equal for two pinnings that make the same run.
+func (p pinning) key() string {
+	var b strings.Builder
+	fmt.Fprint(&b, p.goal, p.alphas, p.loose == nil)
+	for i, pin := range p.pins {
+		fmt.Fprint(&b, ";", pin.ID, pin.turn(), i > 0 && pin.group() == p.pins[i-1].group())
+	}
+	return b.String()
+}
+
+// landed returns the last tick of r up to which every input was taken where it was pinned.
+func (p pinning) landed(r *run.Run) int {
+	last := never
+	if r.Ticks() < p.goal {
+		last = r.Ticks()
+	}
+	taken := takings{}
+	for _, u := range slices.Backward(r.Uses) {
+		taken[u.ID] = u
+	}
+	if !r.Info.Can.Has(run.ReportsUsed) {
+		taken = inferTakings(r)
+	}
+	for _, pin := range p.pins {
+		u, ok := taken[pin.ID]
+		if ok && u.Tick == pin.Tick && u.Handled == pin.Handled {
+			continue
+		}
+		last = min(last, firstAffected(pin.Use)-1)
+		if ok {
+			last = min(last, firstAffected(u)-1)
+		}
+	}
+	return last
+}
+
+// steered is a pinned run, with the places of its sprites.
+type steered struct {
+	side
+	// starts and ends are where the sprites were at the two ends of each tick.
+	starts, ends sightings
+}
+
+// midTickRun makes the pinned reference. It draws what boundary and motion need of it.
+func (t *trial) midTickRun(p pinning) *steered {
+	l := t.lab
+	drawTick := !l.Undrawn && t.can(run.CanDrawTick)
+	draw := !l.Undrawn && t.can(run.CanDraw) && !t.drawsTickFrames() && !t.run.HasAlpha()
+	look := func(into *sightings) run.Look {
+		return func(d *run.Driver, _ int) {
+			if draw {
+				d.Draw(false, nil)
+			}
+			if drawTick {
+				d.DrawTick(false, func(picture *run.Picture) { into.addFirst(d.Run, picture) })
+			}
+		}
+	}
+	return remember(l, fmt.Sprint("pinned ", draw, p.key()), func() *steered {
+		s := new(steered)
+		s.side = side{l.world, l.run(0, p.plan(look(&s.ends))), func() run.Look { return look(new(sightings)) }}
+		return s
+	})
+}

@@ -1,0 +1,66 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/replay/replay/internal/check"
+	"github.com/replay/replay/internal/goldenfile"
+)
+
+// readGolden returns the file that the golden check compares with, or nil if it does not run.
+func (j *job) readGolden() (*goldenfile.File, error) {
+	path := j.world.Golden
+	switch {
+	case path == "" && j.options.Update:
+		return nil, errors.New("there is no golden file to update: use a scenario file, or name one with --golden")
+	case path == "":
+		j.leaveOut(check.Golden, "there is no golden file: use a scenario file, or name one with --golden")
+		return nil, nil
+	case j.options.Update || !j.runs(check.Golden):
+		return nil, nil
+	}
+	file, err := goldenfile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, &missingGolden{path}
+	}
+	return file, err
+}
+
+type missingGolden struct{ path string }
+
+func (e *missingGolden) Error() string {
+	return fmt.Sprintf("%s: there is no golden file yet; write it with --update, or leave the check out with --skip golden", e.path)
+}
+
+func (e *missingGolden) Unwrap() error { return fs.ErrNotExist }
+
+// updateGolden writes the golden file under Options.Update, unless anything has failed.
+func (j *job) updateGolden(lab *check.Lab) error {
+	path := j.world.Golden
+	switch {
+	case !j.options.Update:
+		return nil
+	case !j.runs(check.Golden):
+		j.note(true, path+" was not written, since golden is skipped")
+		return nil
+	case !j.report.OK:
+		j.leaveOut(check.Golden, "the file is written only when every other check passes")
+		j.note(true, path+" was not written, since another check failed")
+		return nil
+	}
+	file := lab.GoldenFile()
+	text := "wrote " + path
+	if old, err := goldenfile.Read(path); err == nil {
+		if _, d := goldenfile.Diff(old, file); d != nil {
+			text += "; against the old file, " + d.Summary
+		}
+	}
+	if err := file.Write(path); err != nil {
+		return err
+	}
+	j.leaveOut(check.Golden, "the file was written, not compared")
+	j.note(false, text)
+	return nil
+}

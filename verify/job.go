@@ -1,0 +1,110 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/replay/replay/internal/check"
+	"github.com/replay/replay/internal/scenario"
+	"github.com/replay/replay/internal/subject"
+	"github.com/replay/replay/internal/suggest"
+)
+
+// job is one call of Run or Fuzz.
+type job struct {
+	ctx     context.Context
+	parts   subject.Parts
+	world   *subject.Ready
+	options Options
+
+	// left gives, for each check that does not run, the reason.
+	left     map[string]string
+	required []string
+	tally    tally
+	report   *Report
+}
+
+func newJob(ctx context.Context, s *Subject, o Options) (*job, error) {
+	j := &job{ctx: ctx, parts: subject.Of(s), options: o, left: map[string]string{}, tally: tally{}, report: newReport()}
+	if o.Shards < 0 || o.Shard < 0 || o.Shard >= max(o.Shards, 1) {
+		return nil, fmt.Errorf("there is no shard %d/%d; shards count from 0", o.Shard, o.Shards)
+	}
+	skipped, err := checkNames(j.parts.Scenario.Skip)
+	if err != nil {
+		return nil, err
+	}
+	if j.required, err = checkNames(j.parts.Scenario.Require); err != nil {
+		return nil, err
+	}
+	for i, name := range skipped {
+		place := j.parts.Scenario.Skip[i].Place
+		if name == check.Crash {
+			return nil, fmt.Errorf("%s: crash cannot be skipped, since a world that has failed cannot run on", place)
+		}
+		if k := slices.Index(j.required, name); k >= 0 && !strings.HasPrefix(place, "--") {
+			return nil, fmt.Errorf("%s: %s is skipped here, but required at %s", place, name, j.parts.Scenario.Require[k].Place)
+		}
+		j.left[name] = ""
+	}
+	if j.world, err = j.parts.Open(ctx); err != nil {
+		return nil, err
+	}
+	if !j.world.Host.Traits().Parallel {
+		j.options.Jobs = 1
+	}
+	return j, nil
+}
+
+func checkNames(texts []scenario.Text) ([]string, error) {
+	var names []string
+	for _, t := range texts {
+		name := strings.ToLower(strings.TrimSpace(t.Value))
+		if !slices.Contains(check.Names(), name) {
+			return nil, fmt.Errorf("%s: %w", t.Place, suggest.Unknown("check", t.Value, check.Names()))
+		}
+		names = append(names, name)
+	}
+	return names, nil
+}
+
+// leaveOut turns a check off, unless the scenario has already.
+func (j *job) leaveOut(name, reason string) {
+	if _, left := j.left[name]; !left {
+		j.left[name] = reason
+	}
+}
+
+func (j *job) runs(name string) bool {
+	_, left := j.left[name]
+	return !left
+}
+
+func (j *job) checks() []string {
+	return slices.DeleteFunc(check.Names(), func(name string) bool { return !j.runs(name) })
+}
+
+func (j *job) inShard(i int) bool { return i%max(j.options.Shards, 1) == j.options.Shard }
+
+func (j *job) progress(done, total int) {
+	if j.options.Progress != nil {
+		j.options.Progress(done, total)
+	}
+}
+
+func (j *job) note(warning bool, text string) {
+	note := Note{j.world.Name, warning, text}
+	if !slices.Contains(j.report.Notes, note) {
+		j.report.Notes = append(j.report.Notes, note)
+	}
+}
+
+// refuseEmpty keeps a reference with no tick from passing for want of anything to differ.
+func (j *job) refuseEmpty(reference *check.Outcome) error {
+	if reference.Fault() != nil || reference.Ticks+reference.Checkpoints > 0 {
+		return nil
+	}
+	return fmt.Errorf("%s: the world ran no tick, so there is nothing to compare; "+
+		"give a longer length, see that it is not paused, and call Tick after each tick", j.world.Name)
+}
