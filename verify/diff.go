@@ -95,6 +95,7 @@ func diffLogs(name string, want, got *runlog.Log) (*Report, error) {
 	lr.addRun(want.Name, want)
 	lr.addRun(got.Name, got)
 	for _, l := range []*runlog.Log{want, got} {
+		lr.warnIfEdited(l)
 		if l.Run.Crash != nil {
 			lr.warn("%s ends in a crash: %s", l.Name, lineformat.Excerpt(l.Run.Crash.Cause))
 		}

@@ -85,6 +85,12 @@ func (lr *logReport) warn(format string, args ...any) {
 	lr.Notes = append(lr.Notes, Note{Scenario: lr.scenario, Warning: true, Text: fmt.Sprintf(format, args...)})
 }
 
+func (lr *logReport) warnIfEdited(l *runlog.Log) {
+	if l.Edited != "" {
+		lr.warn("%s: this state does not have the hash on the line before, so one was edited; only hashes are compared", l.Edited)
+	}
+}
+
 func (lr *logReport) finding(check string, tick int, at time.Duration) Finding {
 	if lr.log.Rate.IsZero() {
 		tick = 0

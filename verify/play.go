@@ -18,7 +18,7 @@ import (
 //
 // A log that was cut off is played as far as it goes, with a warning. One with nothing to compare
 // is an error.
-func Play(ctx context.Context, s *subject.Subject, logPath string) (*Report, error) {
+func Play(ctx context.Context, s *Subject, logPath string) (*Report, error) {
 	log, err := runlog.Read(logPath)
 	if err != nil {
 		return nil, err
@@ -55,6 +55,7 @@ func Play(ctx context.Context, s *subject.Subject, logPath string) (*Report, err
 	case log.Run.Crash != nil:
 		lr.warn("the log ends in a crash that did not happen again: %s", lineformat.Excerpt(log.Run.Crash.Cause))
 	}
+	lr.warnIfEdited(log)
 	if log.CutOff {
 		lr.warn("%s was cut off: it has no end line, and %d whole frames", logPath, len(log.Run.Frames))
 	}
@@ -75,7 +76,10 @@ func playbackCause(log, first, second *runlog.Log) string {
 
 func (lr *logReport) crashFinding(crash *run.Crash) Finding {
 	f := lr.finding("crash", crash.Tick, crash.At)
-	f.Summary = fmt.Sprintf("the world crashes in the frame at %s", timestep.FormatDuration(crash.At))
+	f.Summary = "the world crashes at " + timestep.FormatDuration(crash.At)
+	if crash.Op != run.OpFrame {
+		f.Summary += ", during " + string(crash.Op)
+	}
 	f.Cause, f.Detail = crash.Cause, crash.Detail
 	switch logged := lr.log.Run.Crash; {
 	case logged != nil && logged.Cause == crash.Cause && logged.Tick == crash.Tick:

@@ -133,7 +133,7 @@ func (p pair) states() *Difference {
 	if len(m.Fields) > 0 {
 		d.Path = lineformat.Path(m.Fields[0])
 	}
-	d.Cause = "the settings are the same, so the world itself has changed"
+	d.Cause = "the settings are the same, so the world has changed, or runs differently here"
 	return d
 }
 

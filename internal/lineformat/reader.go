@@ -51,7 +51,6 @@ type Reader struct {
 	// Key is the first word of the line.
 	Key string
 
-	name  string
 	lines *textfile.Lines
 	rest  string
 	err   error
@@ -59,7 +58,7 @@ type Reader struct {
 
 // Open reads the first line of in, which must be of the kind wanted, unless that is "".
 func Open(name string, in io.Reader, want Kind) (*Reader, error) {
-	r := &Reader{name: name, lines: textfile.NewLines(name, in)}
+	r := &Reader{lines: textfile.NewLines(name, in)}
 	wanted := "golden file or run log"
 	if want != "" {
 		wanted = want.String()
@@ -112,6 +111,9 @@ func (r *Reader) Whole() bool { return r.lines.Ended() }
 
 // EndsWith reports whether what is left of the line ends with a text.
 func (r *Reader) EndsWith(text string) bool { return strings.HasSuffix(r.rest, text) }
+
+// Place returns the file's name and the line's number.
+func (r *Reader) Place() string { return r.lines.Place() }
 
 // Err returns the first error.
 func (r *Reader) Err() error { return r.err }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/replay/replay/internal/picture"
@@ -24,10 +25,14 @@ type Live struct {
 	NoPictures bool
 
 	log     writer
+	crash   atomic.Pointer[run.Failure]
 	world   world.World
 	encoder *state.Encoder
 	hasher  picture.Hasher
 
+	// busy is set while the game's code runs. A call that it makes on itself then is part of the
+	// request that is open.
+	busy    bool
 	inFrame bool
 	frame   run.Frame
 	events  []string // wait for the next tick, or the end of a frame
@@ -65,6 +70,9 @@ func (l *Live) Start(factory world.Factory, config world.Config, w io.Writer) (w
 // Err returns what stopped the log, if anything has.
 func (l *Live) Err() error {
 	_, err := l.log.result()
+	if crash := l.crash.Load(); err == nil && crash != nil {
+		return fmt.Errorf("the log ends where the world failed: %s", crash.Cause)
+	}
 	return err
 }
 
@@ -174,6 +182,9 @@ func (l *Live) drawing(c call, draw func() image.Image) func() image.Image {
 		return nil
 	}
 	return func() (drawn image.Image) {
+		if l.busy {
+			return draw()
+		}
 		l.log.request(c, "")
 		_ = l.guard(func() error { drawn = draw(); return nil })
 		switch {
@@ -181,7 +192,7 @@ func (l *Live) drawing(c call, draw func() image.Image) func() image.Image {
 		case drawn == nil:
 			l.log.stop(errors.New("the world drew a nil image"))
 		case l.NoPictures:
-			l.log.line("picture -")
+			l.log.answerWith("picture -")
 		default:
 			hash, err := l.hasher.Hash(drawn)
 			if err != nil {
@@ -195,9 +206,12 @@ func (l *Live) drawing(c call, draw func() image.Image) func() image.Image {
 }
 
 func (l *Live) call(c call, data string, do func() error) error {
+	if l.busy {
+		return do()
+	}
 	l.log.request(c, data)
 	err := l.guard(do)
-	l.log.line("done")
+	l.log.answerWith("done")
 	l.log.flush()
 	return err
 }
@@ -205,21 +219,29 @@ func (l *Live) call(c call, data string, do func() error) error {
 // guard runs the game's code. An error or a panic ends the log as a crash, and goes on to the game.
 func (l *Live) guard(do func() error) error {
 	returned := false
+	l.busy = true
 	defer func() {
-		if returned {
+		if l.busy = false; returned {
 			return
 		}
 		value := recover()
 		if value == nil {
-			l.log.end(&run.Failure{Cause: "it ended its goroutine"})
+			l.fail(&run.Failure{Cause: "it ended its goroutine"})
 			return
 		}
-		l.log.end(&run.Failure{Cause: fmt.Sprintf("panic: %v", value), Detail: string(debug.Stack())})
+		l.fail(&run.Failure{Cause: fmt.Sprintf("panic: %v", value), Detail: string(debug.Stack())})
 		panic(value)
 	}()
 	err := do()
 	if returned = true; err != nil {
-		l.log.end(&run.Failure{Cause: err.Error()})
+		l.fail(&run.Failure{Cause: err.Error()})
 	}
 	return err
+}
+
+func (l *Live) fail(crash *run.Failure) {
+	if l.log.open() {
+		l.crash.Store(crash)
+		l.log.end(crash)
+	}
 }

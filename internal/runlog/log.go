@@ -19,6 +19,9 @@ type Log struct {
 	Run *run.Run
 	// CutOff says that the log has no end line.
 	CutOff bool
+	// Edited is the place of the first whole state that does not have its own hash, or "". Only
+	// the hashes are compared, so the log plays all the same.
+	Edited string
 
 	steps []step
 	loads []string // the data of each load step
@@ -120,7 +123,10 @@ func (l *Log) State(n int) *state.Value {
 	if value, held := l.Run.Values[n]; held {
 		return value
 	}
-	if info, err := os.Stat(l.Name); !l.States || err != nil || !info.Mode().IsRegular() {
+	if !l.States || l.Edited != "" {
+		return nil
+	}
+	if info, err := os.Stat(l.Name); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
 	in, err := os.Open(l.Name)
@@ -135,7 +141,7 @@ func (l *Log) State(n int) *state.Value {
 	p.skim = true
 	for p.line() && p.states <= n {
 		if p.states == n && p.Key == "state" {
-			value, err := state.NewEncoder(state.Patterns{}).SnapshotJSON([]byte(p.json))
+			value, err := p.encoder.SnapshotJSON([]byte(p.json))
 			if err != nil {
 				return nil
 			}

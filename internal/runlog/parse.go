@@ -1,6 +1,7 @@
 package runlog
 
 import (
+	"errors"
 	"io"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/replay/replay/internal/limit"
 	"github.com/replay/replay/internal/lineformat"
 	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/internal/state"
 	"github.com/replay/replay/world"
 )
 
@@ -25,7 +27,9 @@ type parser struct {
 	frames         int // answered
 	states, events int
 	stateDue       bool
+	over           bool   // the run has crashed or been stopped
 	json           string // of the state line just read
+	encoder        *state.Encoder
 }
 
 func newParser(name string, in io.Reader) (*parser, error) {
@@ -36,7 +40,7 @@ func newParser(name string, in io.Reader) (*parser, error) {
 	l := &Log{Name: name, Run: &run.Run{}, CutOff: true}
 	l.read(r)
 	l.Run.Origin, l.Run.Info.Rate = l.Origin, l.Rate
-	return &parser{Reader: r, log: l}, r.Err()
+	return &parser{Reader: r, log: l, encoder: state.NewEncoder(state.Patterns{})}, r.Err()
 }
 
 // line reads a line, and reports whether there may be another. A last line with no line end may
@@ -45,8 +49,8 @@ func (p *parser) line() bool {
 	if !p.Next() || !p.Whole() && (p.Key != "end" || !p.EndsWith(" events")) {
 		return false
 	}
-	if p.log.Run.Crash != nil && p.Key != "end" {
-		p.Fail("only the end line can follow a crash")
+	if p.over && p.Key != "end" {
+		p.Fail("only the end line can follow a crash or a stop")
 	}
 	if p.stateDue != (p.Key == "state") {
 		p.Fail("a state line follows each %s line if the header says \"states\", and no other; a line was lost or added", p.log.Unit())
@@ -62,13 +66,16 @@ func (p *parser) line() bool {
 	case p.log.Unit():
 		p.state()
 	case "state":
-		p.json = p.Rest()
+		p.wholeState()
 	case "done":
 		p.done()
 	case "picture":
 		p.picture()
 	case "crash":
 		p.crash()
+		p.open, p.over = noCall, true
+	case "stopped":
+		p.open, p.over = noCall, true
 	case "end":
 		p.end()
 		return false
@@ -164,6 +171,19 @@ func (p *parser) state() {
 	p.stateDue = p.log.States
 }
 
+func (p *parser) wholeState() {
+	if p.json = p.Rest(); p.skim || p.log.Edited != "" || p.Err() != nil {
+		return
+	}
+	digest, err := p.encoder.DigestJSON([]byte(p.json))
+	if errors.Is(err, limit.ErrNesting) {
+		return // a Go state may be deeper than JSON is read
+	}
+	if err != nil || digest.Hash != p.log.Run.States.Hash(p.states) {
+		p.log.Edited = p.Place()
+	}
+}
+
 func (p *parser) done() {
 	p.within(callFrame, callSave, callLoad)
 	if p.open == callFrame {
@@ -250,6 +270,7 @@ func (p *parser) crash() {
 }
 
 func (p *parser) end() {
+	p.within(noCall)
 	p.Count("frames", len(p.log.Run.Instants))
 	p.Count(p.log.Unit()+"s", p.states)
 	p.Count("events", p.events)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/replay/replay/internal/lineformat"
 	"github.com/replay/replay/internal/run"
 	"github.com/replay/replay/internal/state"
 	"github.com/replay/replay/timestep"
@@ -36,15 +37,26 @@ func (l *Log) Play(ctx context.Context, host run.Host, timeout time.Duration) (*
 		return nil, fmt.Errorf("%s: the world would not start with the log's seed and params: %w", l.Name, &r.Crash.Failure)
 	}
 	played := &Log{Header: l.Header, Run: r}
-	if len(r.Instants) > 0 { // a world that hung gives an empty run, and may still be using p
+	if r.Crash == nil || len(r.Instants) > 0 { // a world that hung gives an empty run, and may still be using p
 		played.steps = p.steps
 	}
+	r.States = shortened(&r.States)
 	for i, f := range r.Frames {
 		if math.IsNaN(f.Alpha) {
 			r.Frames[i].Alpha = math.NaN() // the one NaN that a log can hold
 		}
 	}
 	return played, nil
+}
+
+// shortened returns states with their fields' hashes as a log keeps them.
+func shortened(states *run.States) (short run.States) {
+	var digest state.Digest
+	for n := 1; n <= states.Len(); n++ {
+		digest = lineformat.Shorten(states.Digest(n), digest.Fields)
+		short.Append(digest)
+	}
+	return short
 }
 
 // player is a host that starts the log's world, and the plan that it runs.

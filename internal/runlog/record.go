@@ -160,6 +160,9 @@ func (t *tap) plan(d *run.Driver) {
 	d.OnFrame = func(_ int, f run.Frame) {
 		events()
 		t.log.frameDone(f)
+		if t.job.Frames.Wakes {
+			d.Run.Frames = append(d.Run.Frames, f) // the plan looks there for the next wake
+		}
 	}
 	t.playing = true
 	run.Follow(t.job.Frames, t.job.Inputs, t.look)(d)

@@ -28,6 +28,7 @@ type writer struct {
 	err    error
 	ended  bool
 
+	asked  call // the request that has no answer yet
 	fields lineformat.Fields
 	short  state.Digest
 	counts counts
@@ -99,6 +100,7 @@ func (w *writer) frame(now time.Duration, inputs []world.Input) bool {
 			b = appendInt(b, int64(len(inputs)))
 		}
 		w.counts.frames++
+		w.asked = callFrame
 		return append(b, '\n')
 	})
 }
@@ -108,6 +110,7 @@ func appendInt(b []byte, n int64) []byte { return strconv.AppendInt(append(b, ' 
 // request opens any call but a frame. data is a load's.
 func (w *writer) request(c call, data string) bool {
 	return w.add(true, func(b []byte) []byte {
+		w.asked = c
 		if b = append(b, c.String()...); c == callLoad {
 			b = strconv.AppendQuote(append(b, ' '), data)
 		}
@@ -129,7 +132,9 @@ func (w *writer) state(d state.Digest, value *state.Value) {
 			w.err = limit.ErrTicks
 			return b
 		}
-		w.counts.states++
+		if w.counts.states++; w.asked == callInspect {
+			w.asked = noCall
+		}
 		w.counts.state, w.short = d.Hash, lineformat.Shorten(d, w.short.Fields)
 		b = lineformat.AppendHash(appendInt(append(b, w.unit...), int64(w.counts.states)), d.Hash)
 		b = append(w.fields.Append(b, w.short), '\n')
@@ -140,23 +145,29 @@ func (w *writer) state(d state.Digest, value *state.Value) {
 	})
 }
 
-func (w *writer) frameDone(f run.Frame) {
+// answer adds the line that closes the open request.
+func (w *writer) answer(line func([]byte) []byte) {
 	w.add(false, func(b []byte) []byte {
+		w.asked = noCall
+		return append(line(b), '\n')
+	})
+}
+
+func (w *writer) frameDone(f run.Frame) {
+	w.answer(func(b []byte) []byte {
 		if b = appendInt(append(b, "done"...), int64(f.Ticks)); f.HasAlpha {
 			b = strconv.AppendFloat(append(b, ' '), f.Alpha, 'g', -1, 64)
 		}
-		return append(b, '\n')
+		return b
 	})
 }
 
 func (w *writer) picture(hash uint64) {
-	w.add(false, func(b []byte) []byte {
-		return append(lineformat.AppendHash(append(b, "picture"...), hash), '\n')
-	})
+	w.answer(func(b []byte) []byte { return lineformat.AppendHash(append(b, "picture"...), hash) })
 }
 
-func (w *writer) line(text string) {
-	w.add(false, func(b []byte) []byte { return append(append(b, text...), '\n') })
+func (w *writer) answerWith(text string) {
+	w.answer(func(b []byte) []byte { return append(b, text...) })
 }
 
 // end closes the log, after a crash if there is one.
@@ -170,6 +181,8 @@ func (w *writer) end(crash *run.Failure) {
 				b = fmt.Appendf(b, " %q", crash.Detail)
 			}
 			b = append(b, '\n')
+		} else if w.asked != noCall {
+			b = append(b, "stopped\n"...)
 		}
 		return fmt.Appendf(b, "end %d frames %d %ss %d events\n", w.counts.frames, w.counts.states, w.unit, w.counts.events)
 	})

@@ -1,0 +1,205 @@
+package verify_test
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/sebdah/goldie/v2"
+
+	"github.com/replay/replay/internal/goldenfile"
+	"github.com/replay/replay/internal/host/inprocess"
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/internal/runlog"
+	"github.com/replay/replay/internal/runlog/logtest"
+	"github.com/replay/replay/internal/scenario"
+	"github.com/replay/replay/internal/subject"
+	"github.com/replay/replay/schedule"
+	"github.com/replay/replay/timestep"
+	"github.com/replay/replay/verify"
+	"github.com/replay/replay/world"
+)
+
+// cartRun is a run of the cart, to keep as a log or a golden file.
+type cartRun struct {
+	world  logtest.Options
+	spec   string
+	length time.Duration
+	seed   int64
+	turn   time.Duration
+	states bool
+	// edit changes the file's text.
+	edit func(string) string
+}
+
+func cartAt(step int, do func(*logtest.Cart, world.Probe)) logtest.Options {
+	return logtest.Options{OnStep: func(c *logtest.Cart, p world.Probe) {
+		if c.Steps == step {
+			do(c, p)
+		}
+	}}
+}
+
+var (
+	cartSwerves = cartAt(4, func(c *logtest.Cart, _ world.Probe) { c.Body.X += 5; c.Noise++ })
+	cartPanics  = cartAt(4, func(*logtest.Cart, world.Probe) { panic("a wheel came off") })
+	cartNoTicks = logtest.Options{NoTicks: true}
+)
+
+func cutLog(text string) string { return text[:strings.Index(text, "tick 6")+9] }
+
+func (c cartRun) job(t *testing.T) runlog.Job {
+	if c.spec == "" {
+		c.spec = "30fps"
+	}
+	spec, err := schedule.Parse(c.spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	frames, err := spec.Generate(schedule.Params{Length: time.Second + c.length, Rate: timestep.MustRate("10")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return runlog.Job{
+		Host: inprocess.New(logtest.Factory(c.world), false), Start: run.Start{Seed: c.seed}, Frames: frames, States: c.states,
+		Inputs: []world.Input{{ID: 1, At: 255*time.Millisecond + c.turn, Name: "turn"}},
+	}
+}
+
+func (c cartRun) log(t *testing.T, path string) string {
+	var b strings.Builder
+	if _, err := runlog.Record(t.Context(), c.job(t), &b); err != nil {
+		t.Fatal(err)
+	}
+	text := b.String()
+	if c.edit != nil {
+		text = c.edit(text)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func (c cartRun) golden(t *testing.T, path string) string {
+	c.spec = "ticks"
+	j := c.job(t)
+	r, err := run.Execute(t.Context(), j.Host, j.Start, run.Follow(j.Frames, j.Inputs, run.Drawn))
+	if err == nil {
+		err = goldenfile.FromRun(goldenfile.Header{Seed: c.seed, Length: time.Second + c.length, Inputs: j.Inputs}, r).Write(path)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// logTranscript gathers outcomes for a fixture, and holds each to the verdict that is due.
+type logTranscript struct {
+	t   *testing.T
+	dir string
+	bytes.Buffer
+}
+
+func (o *logTranscript) path(name string) string { return filepath.Join(o.dir, name) }
+
+func (o *logTranscript) add(name, due string, r *verify.Report, err error) {
+	fmt.Fprintf(o, "== %s\n", name)
+	verdict := "error"
+	if err != nil {
+		fmt.Fprintln(o, err)
+	} else {
+		verdict = map[bool]string{true: "ok", false: "fails"}[r.OK]
+		for _, c := range r.Checks {
+			fmt.Fprintf(o, "%s %s: %d of %d %s\n", c.Check, c.Status, c.Compared, c.Compared+c.Uncompared, c.Unit)
+		}
+		for _, f := range r.Findings {
+			fmt.Fprintf(o, "FAIL %s, tick %d: %s\n  cause %s\n  %s: want %s, got %s, and %v\n", f.Check, f.Tick, f.Summary, f.Cause, f.Path, f.Want, f.Got, f.More)
+		}
+		for _, n := range r.Notes {
+			fmt.Fprintf(o, "warning %v: %s\n", n.Warning, n.Text)
+		}
+	}
+	if verdict != due {
+		o.t.Errorf("%s: %s, want %s", name, verdict, due)
+	}
+}
+
+func (o *logTranscript) assert(name string) {
+	goldie.New(o.t).Assert(o.t, name, bytes.ReplaceAll(o.Bytes(), []byte(o.dir+string(filepath.Separator)), nil))
+}
+
+func TestPlay(t *testing.T) {
+	out := &logTranscript{t: t, dir: t.TempDir()}
+	runs := 0
+	for _, c := range []struct {
+		name, due string
+		log       cartRun
+		world     logtest.Options
+	}{
+		{"the same world", "ok", cartRun{seed: 5}, logtest.Options{}},
+		{"no ticks", "ok", cartRun{world: cartNoTicks}, cartNoTicks},
+		{"a changed world", "fails", cartRun{}, cartSwerves},
+		{"a changed world, with states", "fails", cartRun{states: true}, cartSwerves},
+		{"a world with a global", "fails", cartRun{}, cartAt(2, func(c *logtest.Cart, _ world.Probe) { runs++; c.Noise = runs })},
+		{"another event", "fails", cartRun{}, cartAt(3, func(_ *logtest.Cart, p world.Probe) { p.Event("honk") })},
+		{"other art", "fails", cartRun{}, logtest.Options{OnDraw: func(c *logtest.Cart, img *image.Gray) { img.Pix[3] = byte(c.Steps / 2) }}},
+		{"another alpha", "fails", cartRun{edit: func(s string) string { return strings.Replace(s, "done 2 0\n", "done 2 0.5\n", 1) }}, logtest.Options{}},
+		{"a crash that replays", "fails", cartRun{world: cartPanics}, cartPanics},
+		{"a crash that was mended", "ok", cartRun{world: cartPanics}, logtest.Options{}},
+		{"cut off", "ok", cartRun{edit: cutLog}, logtest.Options{}},
+		{"cut off just before a crash", "fails", cartRun{edit: cutLog}, cartAt(6, func(*logtest.Cart, world.Probe) { panic("here") })},
+		{"an edited state", "ok", cartRun{states: true, edit: func(s string) string { return strings.Replace(s, `"Steps":2`, `"Steps":9`, 1) }}, logtest.Options{}},
+		{"too short for a tick", "error", cartRun{length: -950 * time.Millisecond}, logtest.Options{}},
+		{"another world's log", "error", cartRun{}, cartNoTicks},
+	} {
+		s := subject.New(subject.Parts{Scenario: &scenario.Scenario{Seed: 99}, Host: inprocess.New(logtest.Factory(c.world), false)})
+		report, err := verify.Play(t.Context(), s, c.log.log(t, out.path("run.log")))
+		out.add(c.name, c.due, report, err)
+	}
+	out.assert("play")
+}
+
+func TestDiff(t *testing.T) {
+	out := &logTranscript{t: t, dir: t.TempDir()}
+	drifts := logtest.Options{NoTicks: true, OnStep: func(c *logtest.Cart, _ world.Probe) { c.Body.X++ }}
+	for _, c := range []struct {
+		name, due string
+		a, b      cartRun
+	}{
+		{"the same run", "ok", cartRun{}, cartRun{states: true}},
+		{"other schedules", "ok", cartRun{}, cartRun{spec: "late"}},
+		{"other schedules, no ticks", "ok", cartRun{world: cartNoTicks, length: 2 * time.Second}, cartRun{world: cartNoTicks, length: 2 * time.Second, spec: "144fps,stall=1s@500ms"}},
+		{"a world that goes by frames", "fails", cartRun{world: drifts, states: true}, cartRun{world: drifts, states: true, spec: "144fps"}},
+		{"a changed world", "fails", cartRun{states: true}, cartRun{world: cartSwerves, spec: "144fps", states: true}},
+		{"another seed", "fails", cartRun{}, cartRun{seed: 1}},
+		{"other inputs", "fails", cartRun{}, cartRun{turn: 100 * time.Millisecond}},
+		{"longer", "fails", cartRun{}, cartRun{length: time.Second}},
+		{"longer by less than a tick", "fails", cartRun{}, cartRun{length: time.Millisecond}},
+		{"both cut off", "fails", cartRun{edit: cutLog}, cartRun{edit: cutLog}},
+		{"one crashed", "fails", cartRun{}, cartRun{world: cartPanics}},
+		{"ticks and none", "fails", cartRun{}, cartRun{world: cartNoTicks}},
+		{"too short for a tick", "error", cartRun{length: -950 * time.Millisecond}, cartRun{length: -950 * time.Millisecond}},
+	} {
+		report, err := verify.Diff(c.a.log(t, out.path("a.log")), c.b.log(t, out.path("b.log")))
+		out.add("logs: "+c.name, c.due, report, err)
+	}
+	a := cartRun{}.golden(t, out.path("a.golden"))
+	for _, c := range []struct {
+		name, due string
+		b         cartRun
+	}{
+		{"the same run", "ok", cartRun{}}, {"a changed world", "fails", cartRun{world: cartSwerves}}, {"longer", "fails", cartRun{length: time.Second}},
+	} {
+		report, err := verify.Diff(a, c.b.golden(t, out.path("b.golden")))
+		out.add("golden files: "+c.name, c.due, report, err)
+	}
+	report, err := verify.Diff(a, out.path("a.log"))
+	out.add("one of each", "error", report, err)
+	out.assert("diff")
+}
