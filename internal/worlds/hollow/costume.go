@@ -82,13 +82,12 @@ func outfit(cloth, fold, trim, hair, face colour) palette {
 
 // paintWalker stays inside the cell-sized square at the sprite's position.
 func paintWalker(c canvas, s Sprite) {
-	n := uint32(s.ID - 1)
-	inks, mirrored := &outfits[n%uint32(len(outfits))], s.Facing == Left
+	inks, mirrored := &outfits[s.Costume%len(outfits)], s.Facing == Left
 	x, y, legs := s.At.X+2, s.At.Y+1, standingLegs
 	if s.Stepping {
 		y, legs = y-1, steppingLegs
 	}
 	c.stamp(x, y+12, legs, inks, mirrored)
 	c.stamp(x, y+5, bodies[s.Facing], inks, mirrored)
-	c.stamp(x, y, hats[n%uint32(len(hats))], inks, mirrored)
+	c.stamp(x, y, hats[s.Costume%len(hats)], inks, mirrored)
 }

@@ -12,7 +12,7 @@ const posePeriod = 60 * time.Millisecond
 
 // Figure is a walker at the end of a tick.
 type Figure struct {
-	ID             int
+	ID, Costume    int
 	At             image.Point
 	Facing         Direction
 	Moving, Jumped bool
@@ -20,16 +20,16 @@ type Figure struct {
 
 // Sprite is a walker as one frame shows it.
 type Sprite struct {
-	ID       int
-	At       image.Point
-	Facing   Direction
-	Stepping bool
+	ID, Costume int
+	At          image.Point
+	Facing      Direction
+	Stepping    bool
 }
 
-// Figure returns walker i.
+// Figure returns walker i. Costumes are handed out in the order of joining.
 func (s *Sim) Figure(i int) Figure {
 	w := s.walkers[i]
-	return Figure{w.id, s.Position(i), w.facing, w.moving, w.jumped}
+	return Figure{w.id, i, s.Position(i), w.facing, w.moving, w.jumped}
 }
 
 // Start, on a snapshot of the previous tick, returns where walker i set out from to become f. A
@@ -47,7 +47,7 @@ func Stepping(shown time.Duration) bool { return shown/posePeriod%2 != 0 }
 
 // Sprite returns f with nothing blended.
 func (f Figure) Sprite(stepping bool) Sprite {
-	return Sprite{ID: f.ID, At: f.At, Facing: f.Facing, Stepping: f.Moving && stepping}
+	return Sprite{ID: f.ID, Costume: f.Costume, At: f.At, Facing: f.Facing, Stepping: f.Moving && stepping}
 }
 
 // Between returns a walker at alpha of the way from one figure to the next.
