@@ -38,7 +38,7 @@ type call struct {
 
 func commands() []*command {
 	return []*command{
-		verifyCommand(), recordCommand(), playCommand(), diffCommand(), framesCommand(), scheduleCommand(),
+		verifyCommand(), fuzzCommand(), recordCommand(), playCommand(), diffCommand(), framesCommand(), scheduleCommand(),
 		initCommand(), doctorCommand(), worldsCommand(), completionCommand(), versionCommand(), helpCommand(),
 	}
 }

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"github.com/replay/replay/internal/limit"
+	"github.com/replay/replay/internal/report"
+	"github.com/replay/replay/internal/scenario"
+	"github.com/replay/replay/internal/subject"
+	"github.com/replay/replay/timestep"
+	"github.com/replay/replay/verify"
+)
+
+func fuzzCommand() *command {
+	return &command{
+		name: "fuzz", synopsis: "[SCENARIO] [FLAGS] [-- COMMAND...]", most: 1,
+		summary: "try random schedules, and shrink the first that fails",
+		about: `The failure is saved in NAME.failures, where verify runs it from then on. Every check applies but
+golden and expect. Ctrl-C prints what was tried, and saves the smallest failure so far.`,
+		examples: []string{
+			"replay fuzz --world hollow --length 2s --cases 100",
+			"replay fuzz walk.replay.toml --time 10m --fuzz-seed 7 --shard 0/4",
+		},
+		define: func(fs *pflag.FlagSet) action {
+			f := &fuzzer{overrides: defineRun(fs)}
+			f.defineSkip(fs)
+			f.cases = wholeFlag(fs, "cases", 1, math.MaxInt32, "try `N` cases, over all shards (default 1000)")
+			fs.Func("time", "go on starting cases for this `DURATION`, in place of --cases", f.setTime)
+			f.fuzzSeed = wholeFlag(fs, "fuzz-seed", 0, limit.Seed, "choose the cases by seed `N` (default: a new one)")
+			textFlag(fs, &f.failures, "failures", "", "save the failure in `DIR` in place of NAME.failures")
+			offerPaths(fs, "failures")
+			defineSharing(fs, &f.options, "cases")
+			f.output = defineOutput(fs)
+			return f.run
+		},
+	}
+}
+
+type fuzzer struct {
+	*overrides
+	*output
+	options         verify.Options
+	cases, fuzzSeed *whole
+	failures        string
+}
+
+func (f *fuzzer) setTime(text string) (err error) {
+	f.options.Time, err = timestep.ParseDuration(text, timestep.Rate{})
+	if err == nil && f.options.Time == 0 {
+		return errors.New("no time means no cases; give more, such as 30s")
+	}
+	return err
+}
+
+func (f *fuzzer) run(ctx context.Context, c *call) error {
+	if f.cases.given && f.options.Time > 0 {
+		return errors.New("--cases and --time both say when to stop; give one")
+	}
+	f.options.Cases, f.options.FuzzSeed = f.cases.or(0), f.fuzzSeed.n
+	if !f.fuzzSeed.given {
+		f.options.FuzzSeed = rand.Int64N(1e9)
+		if f.options.Shards > 1 {
+			c.tell("warning: shards share out the cases of one seed; give them all the same --fuzz-seed")
+		}
+	}
+	s, err := f.one(c.operands, c.program)
+	if err != nil {
+		return err
+	}
+	s.Failures = cmp.Or(f.failures, s.Failures, s.Name+".failures")
+	result := report.Result{Scenario: s.Name, File: s.Path}
+	result.Err = withHost(s, func(parts subject.Parts) (err error) {
+		bar := c.startProgress(f.options.Time)
+		defer bar.stop()
+		f.options.Progress = func(done, total int) {
+			if total == 0 {
+				bar.set(0, "%d cases", done)
+			} else {
+				bar.set(float64(done)/float64(total), "%d/%d cases", done, total)
+			}
+		}
+		f.options.Rerun = func(saved string) string { return f.rerun(c, s, saved) }
+		result.Report, err = verify.Fuzz(ctx, subject.New(parts), f.options)
+		return err
+	})
+	if result.Err == nil {
+		result.Repeat = f.repeat(c, s, result.Report)
+	}
+	return f.publish(c.console, result)
+}
+
+func (f *fuzzer) rerun(c *call, s *scenario.Scenario, saved string) string {
+	line := c.commandLine("verify")
+	f.withoutGolden(s.Path != "").spell(line, s)
+	line.flag("--schedule", saved)
+	return line.String()
+}
+
+// repeat returns the command that tries the same cases. A count takes the place of --time, since
+// the same time would not reach the same case.
+func (f *fuzzer) repeat(c *call, s *scenario.Scenario, r *verify.Report) string {
+	line := c.commandLine("fuzz")
+	f.spell(line, s)
+	line.flag("--failures", f.failures)
+	line.flag("--fuzz-seed", strconv.FormatInt(f.options.FuzzSeed, 10))
+	cases := f.options.Cases
+	if f.options.Time > 0 {
+		cases = max(r.Fuzz.Cases*max(f.options.Shards, 1), r.Fuzz.FailedCase+1)
+	}
+	if cases > 0 {
+		line.flag("--cases", strconv.Itoa(cases))
+	}
+	if f.options.Shards > 0 {
+		line.flag("--shard", fmt.Sprintf("%d/%d", f.options.Shard, f.options.Shards))
+	}
+	return line.String()
+}
