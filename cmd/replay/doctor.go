@@ -32,22 +32,24 @@ func doctorCommand() *command {
 				if err != nil {
 					return err
 				}
-				return crashFails(c, withReady(ctx, s, func(world *subject.Ready) error {
-					e, err := examine(ctx, world)
-					if err != nil {
-						return err
-					}
-					line := c.commandLine("verify")
-					o.spell(line, s)
-					if _, err := os.Stat(s.Golden); s.Golden != "" && errors.Is(err, fs.ErrNotExist) && !skips(s, "golden") {
-						line.words = append(line.words, "--update")
-					}
-					e.Verify = line.String()
-					return report.Doctor(c.out, e, report.Options{Colour: c.colour})
-				}))
+				return withReady(ctx, s, func(world *subject.Ready) error { return advise(ctx, c, o, world) })
 			}
 		},
 	}
+}
+
+func advise(ctx context.Context, c *call, o *overrides, world *subject.Ready) error {
+	e, err := examine(ctx, world)
+	if err != nil {
+		return crashFails(c, err)
+	}
+	s, line := world.Scenario, c.commandLine("verify")
+	o.spell(line, s)
+	if _, err := os.Stat(s.Golden); s.Golden != "" && errors.Is(err, fs.ErrNotExist) && !skips(s, check.Golden) {
+		line.words = append(line.words, "--update")
+	}
+	e.Verify = line.String()
+	return report.Doctor(c.out, e, report.Options{Colour: c.colour})
 }
 
 func skips(s *scenario.Scenario, name string) bool {

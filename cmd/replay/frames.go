@@ -13,6 +13,7 @@ import (
 
 	"github.com/replay/replay/internal/frames"
 	"github.com/replay/replay/internal/limit"
+	"github.com/replay/replay/internal/run"
 	"github.com/replay/replay/internal/subject"
 	"github.com/replay/replay/internal/textfile"
 )
@@ -65,18 +66,18 @@ func (f *framer) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	return crashFails(c, withReady(ctx, s, func(world *subject.Ready) error {
+	return withReady(ctx, s, func(world *subject.Ready) error {
 		reels, err := f.cut(ctx, c, world)
-		if err != nil {
-			return err
+		if err == nil {
+			err = f.show(ctx, c, reels)
 		}
-		return f.show(ctx, c, reels)
-	}))
+		return crashFails(c, err)
+	})
 }
 
-// crashFails gives a world's crash the exit status of a failed check.
+// crashFails gives the crash of a world that did start the exit status of a failed check.
 func crashFails(c *call, err error) error {
-	if errors.As(err, new(frames.Crashed)) {
+	if errors.As(err, new(frames.Crashed)) || errors.As(err, new(*run.Failure)) {
 		c.complain(err)
 		return exitStatus(exitFailed)
 	}

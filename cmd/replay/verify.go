@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -74,6 +75,9 @@ func (v *verifier) run(ctx context.Context, c *call) error {
 	}
 	if err != nil {
 		return err
+	}
+	if _, err := os.Stat(v.failures); v.failures != "" && err != nil {
+		c.tell("warning: --failures: there is no folder " + v.failures + ", so no saved failure is run")
 	}
 	bar := c.startProgress(0)
 	defer bar.stop()

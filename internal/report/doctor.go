@@ -56,7 +56,7 @@ func Doctor(w io.Writer, e Examination, o Options) error {
 	p.field("skipped", plain, strings.Join(skipped, ", "))
 	var next group
 	for _, g := range missing {
-		p.field("cannot", yellow, strings.Join(g.members, ", ")+": "+g.key)
+		p.field("cannot", yellow, g.because())
 		// A lack that can be mended says how after a colon.
 		if strings.Contains(g.key, ": ") && len(g.members) > len(next.members) {
 			next = g
@@ -66,7 +66,8 @@ func Doctor(w io.Writer, e Examination, o Options) error {
 	if next.key == "" {
 		p.field("next", bold, "there is nothing to add")
 	} else {
-		p.field("next", bold, next.key+", to turn on "+strings.Join(next.members, ", "))
+		_, next.key, _ = strings.Cut(next.key, ": ")
+		p.field("next", bold, "to turn on "+next.because())
 	}
 	p.field("verify", cyan, e.Verify)
 	return p.flush(w)

@@ -130,6 +130,11 @@ type group struct {
 	members []string
 }
 
+// because lists the members, and then the key as their reason.
+func (g group) because() string {
+	return strings.TrimSuffix(strings.Join(g.members, ", ")+": "+g.key, ": ")
+}
+
 func (gs *grouping) add(key, member string) {
 	for i := range *gs {
 		if g := &(*gs)[i]; g.key == key {

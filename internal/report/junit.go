@@ -99,7 +99,7 @@ func junitCases(r Result) []junitCase {
 		case verify.Failed:
 			c.Failure = &junitText{Message: Line("follows from the finding: " + failure(r))}
 		case verify.Skipped:
-			c.Skipped = &junitText{Message: "skipped"}
+			c.Skipped = &junitText{Message: Line(strings.TrimSuffix("skipped: "+check.Reason, ": "))}
 		default:
 			c.Skipped = &junitText{Message: Line("could not run: " + check.Reason)}
 		}

@@ -96,7 +96,14 @@ func (p *page) fuzz(r Result) {
 	p.field("tried", plain, fmt.Sprintf("%s of fuzz seed %d: %s, %s",
 		Count(f.Cases, "case"), f.Seed, Count(f.Frames, "frame"), Count(f.Ticks, "tick")))
 	if r.failed() {
-		p.field("found", plain, fmt.Sprintf("by case %d, and shrunk in %s", f.FailedCase, Count(f.ShrinkRuns, "run")))
+		found := "in the reference, before any case"
+		if f.Cases > 0 {
+			found = fmt.Sprintf("by case %d", f.FailedCase)
+		}
+		if f.ShrinkRuns > 0 {
+			found += ", and shrunk in " + Count(f.ShrinkRuns, "run")
+		}
+		p.field("found", plain, found)
 	}
 	p.field("repeat", cyan, r.Repeat)
 	p.gap()
@@ -172,8 +179,7 @@ func remarks(r verify.RunSummary) span {
 // checks lists those that ran, and then those that did not, with equal reasons said once.
 func (p *page) checks(checks []verify.Check) {
 	var rows [][]span
-	var unavailable grouping
-	var skipped []string
+	var unavailable, skipped grouping
 	for _, c := range checks {
 		switch c.Status {
 		case verify.Passed:
@@ -181,7 +187,7 @@ func (p *page) checks(checks []verify.Check) {
 		case verify.Failed:
 			rows = append(rows, checkRow(alarm, c))
 		case verify.Skipped:
-			skipped = append(skipped, c.Check)
+			skipped.add(c.Reason, c.Check)
 		default:
 			unavailable.add(c.Reason, c.Check)
 		}
@@ -190,10 +196,10 @@ func (p *page) checks(checks []verify.Check) {
 	p.table(2, 2, rows)
 	rows = nil
 	for _, g := range unavailable {
-		rows = append(rows, []span{yellow.of("not run"), plain.of(strings.Join(g.members, ", ") + ": " + g.key)})
+		rows = append(rows, []span{yellow.of("not run"), plain.of(g.because())})
 	}
-	if len(skipped) > 0 {
-		rows = append(rows, []span{faint.of("skipped"), plain.of(strings.Join(skipped, ", "))})
+	for _, g := range skipped {
+		rows = append(rows, []span{faint.of("skipped"), plain.of(g.because())})
 	}
 	p.table(2, 1, rows)
 }
