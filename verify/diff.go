@@ -125,6 +125,9 @@ func diffLogs(name string, want, got *runlog.Log) (*Report, error) {
 			f.Path, f.Want, f.Got, f.More, f.MoreCount = c.Key, c.Want, c.Got, nil, 0
 			f.Cause = "the two are not whole records of the same run"
 		}
+		if changes[0].Key == "ticks" && lr.Mismatch == nil && !want.CutOff && !got.CutOff {
+			f.Cause = "one ran fewer ticks in the same time; replay verify shows whether its catch_up allows that"
+		}
 	}
 	f.Schedule = got.Name
 	lr.addFinding(f)

@@ -101,28 +101,28 @@ func (c cartRun) golden(t *testing.T, path string) string {
 
 // logTranscript gathers outcomes for a fixture, and holds each to the verdict that is due.
 type logTranscript struct {
-	t   *testing.T
-	dir string
-	bytes.Buffer
+	t    *testing.T
+	dir  string
+	text bytes.Buffer
 }
 
 func (o *logTranscript) path(name string) string { return filepath.Join(o.dir, name) }
 
 func (o *logTranscript) add(name, due string, r *verify.Report, err error) {
-	fmt.Fprintf(o, "== %s\n", name)
+	fmt.Fprintf(&o.text, "== %s\n", name)
 	verdict := "error"
 	if err != nil {
-		fmt.Fprintln(o, err)
+		fmt.Fprintln(&o.text, err)
 	} else {
 		verdict = map[bool]string{true: "ok", false: "fails"}[r.OK]
 		for _, c := range r.Checks {
-			fmt.Fprintf(o, "%s %s: %d of %d %s\n", c.Check, c.Status, c.Compared, c.Compared+c.Uncompared, c.Unit)
+			fmt.Fprintf(&o.text, "%s %s: %d of %d %s\n", c.Check, c.Status, c.Compared, c.Compared+c.Uncompared, c.Unit)
 		}
 		for _, f := range r.Findings {
-			fmt.Fprintf(o, "FAIL %s, tick %d: %s\n  cause %s\n  %s: want %s, got %s, and %v\n", f.Check, f.Tick, f.Summary, f.Cause, f.Path, f.Want, f.Got, f.More)
+			fmt.Fprintf(&o.text, "FAIL %s, tick %d: %s\n  cause %s\n  %s: want %s, got %s, and %v\n", f.Check, f.Tick, f.Summary, f.Cause, f.Path, f.Want, f.Got, f.More)
 		}
 		for _, n := range r.Notes {
-			fmt.Fprintf(o, "warning %v: %s\n", n.Warning, n.Text)
+			fmt.Fprintf(&o.text, "warning %v: %s\n", n.Warning, n.Text)
 		}
 	}
 	if verdict != due {
@@ -131,7 +131,7 @@ func (o *logTranscript) add(name, due string, r *verify.Report, err error) {
 }
 
 func (o *logTranscript) assert(name string) {
-	goldie.New(o.t).Assert(o.t, name, bytes.ReplaceAll(o.Bytes(), []byte(o.dir+string(filepath.Separator)), nil))
+	goldie.New(o.t).Assert(o.t, name, bytes.ReplaceAll(o.text.Bytes(), []byte(o.dir+string(filepath.Separator)), nil))
 }
 
 func TestPlay(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/replay/replay/internal/limit"
 	"github.com/replay/replay/internal/lineformat"
 	"github.com/replay/replay/internal/run"
 	"github.com/replay/replay/internal/state"
@@ -162,7 +163,8 @@ func Changes(want, got *Log) lineformat.Changes {
 	both := min(want.length(), got.length())
 	changes.Add("inputs", "the inputs differ", want.inputsBy(both).String(), got.inputsBy(both).String())
 	changes.Add("length", "the length differs", timestep.FormatDuration(want.length()), timestep.FormatDuration(got.length()))
-	if len(changes) == 0 && !want.Rate.IsZero() {
+	extra := want.Run.Ticks() - got.Run.Ticks()
+	if len(changes) == 0 && (extra > want.overrun() || -extra > got.overrun()) {
 		changes.Add("ticks", "the count of ticks differs", strconv.Itoa(want.Run.Ticks()), strconv.Itoa(got.Run.Ticks()))
 	}
 	return changes
@@ -179,6 +181,15 @@ func (l *Log) length() time.Duration {
 		return min(l.Length, l.Run.Instants[frames-1])
 	}
 	return l.Run.Instants[frames-1]
+}
+
+// overrun returns how many ticks may have run because the real clock passed the schedule's length.
+func (l *Log) overrun() int {
+	frames := len(l.Run.Frames)
+	if frames == 0 || l.Run.Instants[frames-1] == l.length() {
+		return 0
+	}
+	return int(min(l.Rate.Ticks(l.Run.Instants[frames-1]-l.length()), limit.Ticks)) + 1
 }
 
 func (l *Log) inputsBy(at time.Duration) lineformat.Inputs {

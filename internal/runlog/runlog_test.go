@@ -19,6 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/replay/replay/internal/host/inprocess"
+	"github.com/replay/replay/internal/lineformat"
 	"github.com/replay/replay/internal/run"
 	"github.com/replay/replay/internal/runlog/logtest"
 	"github.com/replay/replay/internal/state"
@@ -262,6 +263,24 @@ func TestRealtimeUsesTheClock(t *testing.T) {
 	l, _ := replays(t, text, logtest.Options{})
 	if want := []time.Duration{0, 50 * ms, 100 * ms, 170 * ms, 200 * ms, 250 * ms}; !slices.Equal(l.Run.Instants, want) || l.Run.Deliveries[0].Frame != 3 {
 		t.Error(l.Run.Instants, l.Run.Deliveries)
+	}
+}
+
+func TestOnlyTheRealClockMayAddTicks(t *testing.T) {
+	planned, _ := recorded(job(logtest.Options{}, "ticks", time.Second))
+	j := job(logtest.Options{}, "ticks", time.Second)
+	j.Frames.Instants[10] = 1100 * ms
+	late, _ := recorded(j)
+	late = strings.Replace(late, "length 1.1s", "length 1s", 1)
+	want := must(decode(planned))
+	if got := must(decode(late)); len(Changes(want, got)) > 0 || len(Changes(got, want)) > 0 || got.Run.Ticks() != 11 {
+		t.Error(Changes(want, got), got.Run.Ticks())
+	}
+	onTime := must(decode(strings.Replace(late, "frame 10 1100000000", "frame 10 1000000000", 1)))
+	for _, changes := range []lineformat.Changes{Changes(want, onTime), Changes(onTime, want)} {
+		if len(changes) != 1 || changes[0].Key != "ticks" {
+			t.Error(changes)
+		}
 	}
 }
 
