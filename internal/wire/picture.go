@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"github.com/replay/replay/internal/limit"
+	"github.com/replay/replay/internal/picture"
 	"github.com/replay/replay/internal/run"
 )
 
@@ -64,7 +65,7 @@ func (px pixels) image() (image.Image, error) {
 	case px.width < 0 || px.height < 0 || area == 0 && len(px.rgba) > 0:
 		return nil, fmt.Errorf(`"rgba" needs a "width" and a "height" above 0, not %d and %d`, px.width, px.height)
 	case area > limit.Pixels:
-		return nil, fmt.Errorf("a picture of %dx%d is %w", px.width, px.height, limit.ErrPixels)
+		return nil, fmt.Errorf("%dx%d is %w", px.width, px.height, limit.ErrPixels)
 	}
 	pix, err := base64.StdEncoding.AppendDecode(nil, px.rgba)
 	if err != nil {
@@ -77,4 +78,37 @@ func (px pixels) image() (image.Image, error) {
 		return &image.NRGBA{}, nil
 	}
 	return &image.NRGBA{Pix: pix, Stride: 4 * px.width, Rect: image.Rect(0, 0, px.width, px.height)}, nil
+}
+
+func appendPicture(dst []byte, r *run.Reply) []byte {
+	dst = appendString(appendKey(dst, "hash"), r.Hash)
+	dst = appendAny(dst, "sprites", r.Sprites, appendSprite)
+	if r.Image == nil {
+		return dst
+	}
+	plain := picture.Copy(r.Image)
+	unmultiply(plain.Pix)
+	dst = appendInt(appendKey(dst, "width"), plain.Rect.Dx())
+	dst = appendInt(appendKey(dst, "height"), plain.Rect.Dy())
+	dst = base64.StdEncoding.AppendEncode(append(appendKey(dst, "rgba"), '"'), plain.Pix)
+	return append(dst, '"')
+}
+
+// unmultiply gives each colour the least straight value that color.NRGBA multiplies back to it.
+// color.NRGBAModel rounds down, so a translucent picture would arrive a shade darker.
+func unmultiply(pix []byte) {
+	for ; len(pix) >= 4; pix = pix[4:] {
+		if alpha := int(pix[3]); alpha != 0 && alpha != 0xff {
+			for i, c := range pix[:3] {
+				pix[i] = byte(min(0xff, (int(c)*0x100*0xff+0x101*alpha-1)/(0x101*alpha)))
+			}
+		}
+	}
+}
+
+func appendSprite(dst []byte, s run.Sprite) []byte {
+	dst = appendString(append(dst, `{"id":`...), s.ID)
+	dst = appendFloat(appendKey(dst, "x"), s.X)
+	dst = appendFloat(appendKey(dst, "y"), s.Y)
+	return append(dst, '}')
 }
