@@ -42,7 +42,7 @@ func (p *page) annotate(level string, r Result, title, message string) {
 	if r.File != "" {
 		properties = "file=" + propertyEscapes.Replace(Line(filepath.ToSlash(r.File))) + "," + properties
 	}
-	fmt.Fprintf(p, "::%s %s::%s\n", level, properties, messageEscapes.Replace(strings.Join(Lines(message), "\n")))
+	fmt.Fprintf(&p.Builder, "::%s %s::%s\n", level, properties, messageEscapes.Replace(strings.Join(Lines(message), "\n")))
 }
 
 // summaryRoom keeps a job summary under GitHub's 1 MiB, past which none of it is shown.
@@ -52,10 +52,10 @@ const summaryRoom = 900 << 10
 func Summary(w io.Writer, results []Result) error {
 	var p page
 	word, text := total(results)
-	fmt.Fprintf(&p, "### replay: %s\n\n%s\n\n| result | scenario | |\n|---|---|---|\n", word.text, markdown(text))
+	fmt.Fprintf(&p.Builder, "### replay: %s\n\n%s\n\n| result | scenario | |\n|---|---|---|\n", word.text, markdown(text))
 	var blocks []string
 	for _, r := range results {
-		fmt.Fprintf(&p, "| %s | %s | %s |\n", verdictWord(r).text, markdown(r.Scenario), markdown(verdict(r)))
+		fmt.Fprintf(&p.Builder, "| %s | %s | %s |\n", verdictWord(r).text, markdown(r.Scenario), markdown(verdict(r)))
 		if r.Err != nil {
 			blocks = append(blocks, preformatted(strings.Join(Lines(r.Err.Error()), "\n")))
 			continue
