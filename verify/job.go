@@ -51,6 +51,9 @@ func newJob(ctx context.Context, s *Subject, o Options) (*job, error) {
 	if j.world, err = j.parts.Open(ctx); err != nil {
 		return nil, err
 	}
+	for _, warning := range j.world.Warnings {
+		j.note(true, warning)
+	}
 	if !j.world.Host.Traits().Parallel {
 		j.options.Jobs = 1
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -65,9 +66,14 @@ func (t *trial) diagnose(f *Fault) {
 			}
 		}
 	}
-	if f.Cause == "" {
-		f.Cause = "not isolated: it fails with other frames, drawing and inputs too"
-	}
+	f.Cause = cmp.Or(f.Cause, ownCauses[f.Check], "not isolated: no rerun with one thing changed made it pass")
+}
+
+// ownCauses are what some checks' own comparisons show, if no experiment shows more.
+var ownCauses = map[string]string{
+	"boundary": "the picture depends on more than the state: the reference draws the same ticks otherwise",
+	"between":  "the picture depends on the frames before it, as when a previous position is saved once a frame: other frames that lead to the same ticks and alpha give another",
+	"motion":   "the sprite is not blended between its last two tick positions, which a rerun of one tick a frame gave",
 }
 
 // outcomeOf runs one check under a schedule. It neither passes nor fails if it could not compare all.

@@ -18,7 +18,7 @@ func checkExpect(t *trial) Result {
 	var result Result
 	for _, e := range t.lab.world.Expect {
 		// A float loop may leave the very last tick unrun.
-		if e.At > t.lab.length || e.At == t.lab.length && e.Tick > r.Ticks() {
+		if e.At == t.lab.length && e.Tick == r.Ticks()+1 {
 			result.Uncompared++
 			result.Unavailable, result.Reason = true, e.Place+": the run ends before this event is due"
 			continue

@@ -132,6 +132,9 @@ func measurePace(r *run.Run, rules rules) *pace {
 		i, f := s.frame, r.Frames[s.frame]
 		if i == 0 && r.WarmupTicks > 0 {
 			due = claimed(r, 0)
+			if rules.catchUp.Cap == 1 || rules.catchUp.Repay == 1 {
+				p.disturbed = 0 // even the warm-up's frames may have dropped or deferred time
+			}
 		}
 		a := rules.allow(s, hz)
 		full := due.lo + s.gap*s.from

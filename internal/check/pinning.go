@@ -64,10 +64,13 @@ func (t *trial) pinning(upTo int) pinning {
 	return p
 }
 
+// first pins were taken before play had a tick to place them by, and go with the first frame.
+func (p pin) first() bool { return p.Frame == 0 || !p.Handled && p.Tick <= 0 }
+
 // turn orders pins: those of the first frame, then tick by tick the handled and then the used.
 func (p pin) turn() int {
 	switch {
-	case p.Frame == 0:
+	case p.first():
 		return -never
 	case p.Handled:
 		return 2 * p.Tick

@@ -27,7 +27,7 @@ func (p pinning) plan(look run.Look) run.Plan {
 		if d.Run.Info.Convention == world.Ahead {
 			s.at.alpha = 1
 		}
-		s.frame(0, s.take(func(p pin) bool { return p.Frame == 0 }))
+		s.frame(0, s.take(pin.first))
 		for d.OK() && s.now-s.lastTickAt <= s.patience {
 			if len(s.pins) > 0 && s.pins[0].Handled && s.pins[0].Tick <= s.at.ticks {
 				s.handle()

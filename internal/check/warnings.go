@@ -6,14 +6,13 @@ import (
 
 	"github.com/replay/replay/internal/run"
 	"github.com/replay/replay/internal/scenario"
-	"github.com/replay/replay/timestep"
 	"github.com/replay/replay/world"
 )
 
 // warnings are signs that a scenario tests less than its author thinks.
 func (t *trial) warnings() []string {
 	if t.Reference {
-		return t.inputWarnings()
+		return append(t.inputWarnings(), t.toleranceWarnings()...)
 	}
 	var warnings []string
 	if t.Schedule.Wakes && !t.run.Wakes() {
@@ -26,22 +25,17 @@ func (t *trial) warnings() []string {
 }
 
 func (t *trial) inputWarnings() []string {
-	var warnings []string
 	l, r := t.lab, t.run
-	if late := l.inputs[len(r.Deliveries):]; len(late) > 0 {
-		warnings = append(warnings, fmt.Sprintf("the run ends at %s, so no input from %q on is delivered",
-			timestep.FormatDuration(l.length), scenario.FormatInput(late[0])))
-	}
 	if len(r.Deliveries) == 0 {
-		return warnings
+		return nil
 	}
 	without := t.side()
 	bare := *r
 	bare.Deliveries, without.run = nil, &bare
 	if other := l.again(without, lastFrame(r), nil, nil); run.Compare(r, other) == nil {
-		warnings = append(warnings, "the inputs change nothing: the reference is the same without them; check their names and arguments")
+		return []string{"the inputs change nothing: the reference is the same without them; check their names and arguments"}
 	}
-	return warnings
+	return nil
 }
 
 // missingEvents warns of an expected event that the reference has and this run lacks. Its time binds
@@ -86,4 +80,20 @@ func releases(up, down world.Input) bool {
 	n := len(down.Args) - 1
 	return n >= 0 && len(up.Args) == n+1 && up.Name == down.Name && down.Args[n] == "down" && up.Args[n] == "up" &&
 		(up.Name != "key" || slices.Equal(up.Args[:n], down.Args[:n]))
+}
+
+func (t *trial) toleranceWarnings() []string {
+	if len(t.lab.world.Scenario.Tolerance) == 0 {
+		return nil
+	}
+	if !variableStep(t.run.Info) {
+		return []string{"tolerance has no effect: it is for a world with a variable step, and any other is compared exactly"}
+	}
+	var warnings []string
+	if last := t.run.Values[t.run.States.Len()]; last != nil {
+		for _, path := range t.lab.world.Tolerance.Unmatched(last) {
+			warnings = append(warnings, fmt.Sprintf("tolerance has %q, which names nothing in the final state", path))
+		}
+	}
+	return warnings
 }

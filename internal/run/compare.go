@@ -103,7 +103,11 @@ func CompareTicks(want, got *Run) *Mismatch {
 // Compare compares two runs of the same script, over the frames that both reached: their ticks,
 // and then each frame's count of ticks, alpha and picture.
 func Compare(want, got *Run) *Mismatch {
-	return earlier(CompareTicks(want, got), compareFrames(want, got))
+	ticks, frames := CompareTicks(want, got), compareFrames(want, got)
+	if ticks != nil && frames != nil && ticks.Tick <= frames.Tick+1 {
+		return ticks // a state that differs between ticks is drawn before it is hashed
+	}
+	return earlier(ticks, frames)
 }
 
 func compareFrames(want, got *Run) *Mismatch {

@@ -80,14 +80,16 @@ func (d *Driver) warmUp() bool {
 		at = rate.Boundary(n)
 	}
 	if d.Sync() && d.Run.Info.Ticked() {
-		// A float loop may be a tick either side of the count due, and keeps the usual numbers.
-		// A world that is further out has run at another speed, and counts from where it is.
+		// A float loop may fall a few ticks short, by an amount that depends on the origin, and
+		// must keep the same numbers in every run. A world that is far out has run at another
+		// speed, and counts from where it is.
 		due := int(rate.Ticks(d.start.Warmup))
-		if d.ticks < due-2 || d.ticks > due {
+		if d.ticks < due/2-2 || d.ticks > due {
 			due = d.ticks + 1
 		}
 		d.Run.WarmupTicks = due
 		d.ticks -= due
+		d.Run.ticksAtStart = d.ticks
 	}
 	return d.OK()
 }

@@ -156,7 +156,9 @@ func (d *Driver) readFrame(reply *Reply) error {
 		return nil
 	}
 	d.readHandled(reply.Handled)
-	d.readEvents(reply.Events)
+	if d.ticks >= 0 { // else they count with a tick of the warm-up
+		d.readEvents(reply.Events)
+	}
 	f := Frame{Alpha: 1, Ticks: int32(d.ticks), HasAlpha: reply.HasAlpha, HasWake: reply.HasWake}
 	if f.HasAlpha {
 		f.Alpha = reply.Alpha

@@ -15,6 +15,8 @@ type Run struct {
 	Info Info
 	// WarmupTicks is how many ticks ran before tick 1.
 	WarmupTicks int
+	// ticksAtStart is the count before the first frame: below 0 while a warm-up has ticks to run.
+	ticksAtStart int
 
 	// Frames has an entry for each of Instants that was answered.
 	Frames []Frame
@@ -97,7 +99,7 @@ func (r *Run) Ticks() int {
 // TicksBefore returns how many ticks had run when a frame began.
 func (r *Run) TicksBefore(frame int) int {
 	if frame == 0 {
-		return 0
+		return r.ticksAtStart
 	}
 	return int(r.Frames[frame-1].Ticks)
 }
