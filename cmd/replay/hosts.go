@@ -18,6 +18,8 @@ var hosts = []struct {
 	open  func(*scenario.Scenario) (run.Host, error)
 }{
 	{hasCommand, openProcess},
+	{hasPage, openPage},
+	{hasModule, openModule},
 	{hasName, openBuiltIn},
 }
 

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/replay/replay/internal/host/browser"
+	"github.com/replay/replay/internal/host/node"
+	"github.com/replay/replay/internal/host/page"
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/internal/scenario"
+)
+
+func endsIn(path string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+func isURL(world string) bool {
+	scheme, _, found := strings.Cut(strings.ToLower(world), "://")
+	return found && (scheme == "http" || scheme == "https")
+}
+
+// pageFile splits "game.html?level=2" into the file and what follows it.
+func pageFile(world string) (file, rest string, ok bool) {
+	for i, c := range world + "?" {
+		if (c == '?' || c == '#') && endsIn(world[:i], ".html", ".htm") {
+			return world[:i], world[i:], true
+		}
+	}
+	return "", "", false
+}
+
+func hasPage(s *scenario.Scenario) bool {
+	_, _, isFile := pageFile(s.World.Value)
+	return isFile || isURL(s.World.Value)
+}
+
+func openPage(s *scenario.Scenario) (run.Host, error) {
+	setup, err := s.Setup()
+	if err != nil {
+		return nil, err
+	}
+	o := browser.Options{Options: page.Options{Page: s.Page, Rate: setup.Rate}}
+	if isURL(s.World.Value) {
+		o.URL, err = url.Parse(s.World.Value)
+	} else {
+		o.Root, o.URL, err = locatePage(s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return browser.New(o)
+}
+
+// locatePage returns the folder to serve, and the page's address in it. That is the scenario's
+// folder, or the page's own if a flag names one that lies elsewhere.
+func locatePage(s *scenario.Scenario) (root string, address *url.URL, err error) {
+	world := s.World
+	var rest string
+	world.Value, rest, _ = pageFile(world.Value)
+	if info, err := os.Stat(world.Path()); err != nil || info.IsDir() {
+		return "", nil, fmt.Errorf("there is no page %q", world.Path())
+	}
+	file, err := filepath.Abs(world.Path())
+	if err != nil {
+		return "", nil, err
+	}
+	if root, err = filepath.Abs(cmp.Or(s.Dir, ".")); err != nil {
+		return "", nil, err
+	}
+	within, err := filepath.Rel(root, file)
+	if outside := err != nil || !filepath.IsLocal(within); s.Path == "" || outside && world.Place == "--world" {
+		root, within = filepath.Split(file)
+	} else if outside {
+		return "", nil, fmt.Errorf("page %q is outside the scenario's folder, which is all that is served; "+
+			"move the scenario to a folder that holds the whole game", world.Value)
+	}
+	address, err = url.Parse((&url.URL{Path: "/" + filepath.ToSlash(within)}).EscapedPath() + rest)
+	return root, address, err
+}
+
+func hasModule(s *scenario.Scenario) bool { return endsIn(s.World.Value, ".js", ".mjs", ".cjs") }
+
+func openModule(s *scenario.Scenario) (run.Host, error) {
+	setup, err := s.Setup()
+	if err != nil {
+		return nil, err
+	}
+	return node.New(node.Options{
+		Options: page.Options{Page: s.Page, Rate: setup.Rate},
+		Path:    s.World.Path(), Dir: s.Dir, Timeout: setup.Timeout,
+	})
+}

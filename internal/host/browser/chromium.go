@@ -1,0 +1,104 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// launchTimeout bounds the start of the browser or of a tab, which is not the page's doing.
+const launchTimeout = 2 * time.Minute
+
+// maxScratchPath leaves room for the socket that Chromium makes in its temporary folder; it will
+// not start if that path passes about 100 bytes.
+const maxScratchPath = 32
+
+var switches = []string{
+	"headless", "no-first-run", "no-default-browser-check", "disable-extensions", "disable-default-apps",
+	"password-store=basic", "use-mock-keychain", "disable-breakpad", "disable-crash-reporter", "disable-dev-shm-usage",
+
+	// The browser asks nothing of the network on its own account.
+	"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic",
+	"disable-domain-reliability", "disable-client-side-phishing-detection", "no-pings", "metrics-recording-only",
+
+	// Software draws the same pixels on every graphics card, and however often a canvas is read.
+	"disable-gpu", "disable-accelerated-2d-canvas", "enable-unsafe-swiftshader", "force-color-profile=srgb",
+	"hide-scrollbars", "lang=en-US", "accept-lang=en-US",
+
+	"mute-audio", "autoplay-policy=no-user-gesture-required",
+	"disable-background-timer-throttling", "disable-backgrounding-occluded-windows", "disable-renderer-backgrounding",
+	"disable-hang-monitor", "disable-ipc-flooding-protection",
+
+	// A tab keeps its process and its compiled scripts from run to run, and keeps nothing else.
+	"disable-features=BackForwardCache,ProactivelySwapBrowsingInstance,RenderDocument,SpareRendererForSitePerProcess," +
+		"Translate,OptimizationHints,MediaRouter,NetworkTimeServiceQuerying,AutofillServerCommunication,PaintHolding",
+}
+
+// chromium is a running browser. It is driven over pipes, so it opens no port, and it exits by
+// itself if this process is killed outright.
+type chromium struct {
+	ctx     context.Context
+	kill    context.CancelFunc // waits for the process
+	scratch string
+}
+
+// launchOptions turns the sandbox off only for root, for whom Chromium will not start with it.
+func launchOptions(program, scratch string) []chromedp.ExecAllocatorOption {
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(program),
+		chromedp.UserDataDir(filepath.Join(scratch, "profile")),
+		chromedp.Env("TMPDIR="+scratch, "CHROME_CONFIG_HOME="+scratch, "TZ=UTC"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.ModifyCmdFunc(killAsGroup),
+	}
+	for _, s := range switches {
+		if name, value, ok := strings.Cut(s, "="); ok {
+			options = append(options, chromedp.Flag(name, value))
+		} else {
+			options = append(options, chromedp.Flag(name, true))
+		}
+	}
+	return options
+}
+
+func launch(ctx context.Context, program string) (*chromium, error) {
+	temp := os.TempDir()
+	if runtime.GOOS == "linux" && len(temp) > maxScratchPath {
+		temp = "/tmp"
+	}
+	scratch, err := os.MkdirTemp(temp, "replay")
+	if err != nil {
+		return nil, err
+	}
+	allocator, kill := chromedp.NewExecAllocator(context.Background(), launchOptions(program, scratch)...)
+	quiet := func(string, ...any) {}
+	browser, _ := chromedp.NewContext(allocator, chromedp.WithLogf(quiet), chromedp.WithErrorf(quiet)) // ends with allocator
+	c := &chromium{browser, kill, scratch}
+
+	limited, cancel := context.WithTimeout(ctx, launchTimeout)
+	defer cancel()
+	defer context.AfterFunc(limited, kill)()
+	if err := chromedp.ListenBrowser(browser, func(any) {}); err != nil { // starts it, without a tab
+		return nil, errors.Join(fmt.Errorf("the browser %s would not start: %s", program, printable(err.Error())), c.close())
+	}
+	return c, nil
+}
+
+func (c *chromium) close() (err error) {
+	c.kill()
+	// A process that is dying may still be writing to the profile.
+	for range 50 {
+		if err = os.RemoveAll(c.scratch); err == nil {
+			break
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	return err
+}

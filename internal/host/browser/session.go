@@ -1,0 +1,190 @@
+package browser
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto"
+
+	"github.com/replay/replay/internal/host/page"
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/internal/wire"
+)
+
+// window is the most requests in one batch. It spreads the cost of a call thinly.
+const window = 512
+
+// interruptGrace bounds the attempt to learn how far a stuck page had got.
+const interruptGrace = time.Second
+
+var errLeft = errors.New("it left the page, which ends a run")
+
+type session struct {
+	ctx     context.Context
+	host    *host
+	tab     *tab
+	timeout time.Duration
+	info    run.Info
+	parser  wire.Parser
+
+	asked   []run.Op // unanswered, oldest first
+	unsent  []byte   // a JSON list, still open
+	replies []byte   // lines that have come and are not yet read
+	lost    error    // why no more will come
+	err     error
+}
+
+// limited returns a context for one wait on the page.
+func (s *session) limited() (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(s.ctx)
+	if s.timeout > 0 {
+		cancel()
+		ctx, cancel = context.WithTimeout(s.ctx, s.timeout)
+	}
+	stop := context.AfterFunc(s.tab.diary.crashed, cancel)
+	return ctx, func() { stop(); cancel() }
+}
+
+func (s *session) start(start run.Start) error {
+	script, err := page.Bundle("browser.cjs", s.host.options, s.timeout, map[string]any{
+		"start": json.RawMessage(wire.AppendStart(nil, start)), "handle": handle,
+	})
+	if err != nil {
+		return run.Abort{Err: err}
+	}
+	ctx, cancel := s.limited()
+	defer cancel()
+	var reply string
+	if err = s.tab.load(ctx, s.host.url, script); err == nil {
+		reply, err = s.approach(ctx)
+	}
+	if err != nil {
+		s.lost = s.explain(err, run.OpStart)
+		return s.fail(s.lost, run.OpStart)
+	}
+	if s.info, err = wire.ParseInfo([]byte(reply)); err != nil {
+		return s.fail(err, run.OpStart)
+	}
+	s.info.Window = window
+	return nil
+}
+
+// approach steps the page to its time 0, and returns its reply to start. No step is taken while
+// a module is on its way, so the count of steps does not depend on the network.
+func (s *session) approach(ctx context.Context) (reply string, err error) {
+	deadline := time.Now().Add(page.Patience(s.timeout))
+	for reply == "" {
+		function, documents := "approach", s.tab.diary.documents()
+		if s.tab.diary.awaitImports(ctx, deadline) {
+			function = "quiet"
+		}
+		reply, err = s.tab.call(ctx, function, "")
+		// A page may redirect to the game.
+		if redirected := leftPage(err) || s.tab.diary.documents() != documents; err != nil && (!redirected || ctx.Err() != nil) {
+			return "", err
+		}
+	}
+	return reply, nil
+}
+
+func leftPage(err error) bool {
+	var refusal *cdproto.Error
+	return errors.As(err, &refusal) && (strings.Contains(refusal.Message, "navigated") || strings.Contains(refusal.Message, "context"))
+}
+
+func (s *session) Info() run.Info { return s.info }
+
+func (s *session) Send(r run.Request) error {
+	if len(s.unsent) > 0 {
+		s.unsent = append(s.unsent, ',')
+	}
+	s.unsent = wire.AppendRequest(s.unsent, r)
+	s.asked = append(s.asked, r.Op)
+	return s.err
+}
+
+func (s *session) Recv(onTick func(*run.Tick) error) (*run.Reply, error) {
+	if s.err != nil {
+		return nil, s.err
+	}
+	op := s.asked[0]
+	if len(s.replies) == 0 && s.lost == nil {
+		s.exchange()
+	}
+	if len(s.replies) == 0 {
+		return nil, s.fail(s.explain(s.lost, op), op)
+	}
+	var line []byte
+	line, s.replies, _ = bytes.Cut(s.replies, []byte("\n"))
+	s.asked = s.asked[1:]
+	reply, err := s.parser.Parse(line, op, onTick)
+	if err != nil {
+		return nil, s.fail(err, op)
+	}
+	return reply, nil
+}
+
+// exchange hands the page all that is unsent, and gets at least one reply or sets s.lost.
+func (s *session) exchange() {
+	ctx, cancel := s.limited()
+	defer cancel()
+	replies, err := s.tab.call(ctx, "serve", "["+string(s.unsent)+"]")
+	if errors.Is(err, context.DeadlineExceeded) && s.ctx.Err() == nil {
+		grace, cancel := context.WithTimeout(s.ctx, interruptGrace)
+		defer cancel()
+		replies = s.tab.interrupt(grace)
+	}
+	s.unsent, s.replies, s.lost = s.unsent[:0], []byte(replies), err
+}
+
+// explain says why the page could not be called.
+func (s *session) explain(err error, op run.Op) error {
+	switch {
+	case s.tab.diary.crashed.Err() != nil:
+		return errors.New("its tab crashed; it may have run out of memory")
+	case s.tab.ctx.Err() != nil:
+		return errors.New("the browser has exited")
+	case errors.Is(err, context.DeadlineExceeded):
+		return page.Stuck(op, s.timeout)
+	case leftPage(err):
+		return errLeft
+	}
+	return err
+}
+
+// fail ends the session, and adds what the page printed and failed to load.
+func (s *session) fail(err error, op run.Op) error {
+	switch misuse := page.Misuse(err); {
+	case s.ctx.Err() != nil:
+		s.err = context.Cause(s.ctx)
+	case misuse != nil:
+		s.err = misuse
+	case errors.As(err, new(run.Abort)):
+		s.err = err
+	default:
+		f := &run.Failure{Cause: err.Error()}
+		errors.As(err, &f)
+		detail := strings.Join(append([]string{f.Detail}, s.tab.diary.describe(op == run.OpStart)...), "\n")
+		s.err = &run.Failure{Cause: s.tidy(f.Cause), Detail: s.tidy(strings.Trim(detail, "\n")), Slow: f.Slow}
+	}
+	return s.err
+}
+
+// tidy names files as the scenario does, so that a report does not depend on the port.
+func (s *session) tidy(text string) string {
+	if s.host.server != nil {
+		text = strings.ReplaceAll(text, s.host.server.url.String(), "")
+	}
+	return printable(text)
+}
+
+func (s *session) Close() {
+	if s.host != nil {
+		s.host.release(s.tab, s.lost == nil)
+		s.host = nil
+	}
+}

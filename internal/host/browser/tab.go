@@ -1,0 +1,147 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+
+	"github.com/chromedp/cdproto/animation"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/emulation"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/chromedp"
+)
+
+// The viewport, in CSS pixels, which are device pixels too.
+const viewportWidth, viewportHeight = 1280, 720
+
+// handle is the global through which the script is called.
+const handle = "__replayHost"
+
+// tab is a window with storage of its own.
+type tab struct {
+	ctx    context.Context
+	cancel context.CancelFunc
+	target *chromedp.Target
+	diary  *diary
+	script cdppage.ScriptIdentifier // of the last run
+}
+
+// command is a call whose result is not needed.
+type command struct {
+	method string
+	params any
+}
+
+func openTab(ctx context.Context, c *chromium) (*tab, error) {
+	t := &tab{diary: newDiary()}
+	t.ctx, t.cancel = chromedp.NewContext(c.ctx, chromedp.WithNewBrowserContext(), chromedp.WithListener(t.diary.note))
+	limited, cancel := context.WithTimeout(ctx, launchTimeout)
+	defer cancel()
+	defer context.AfterFunc(limited, t.close)()
+
+	err := chromedp.Do(t.ctx)
+	if err == nil {
+		t.target = chromedp.FromContext(t.ctx).Target
+		err = t.do(t.ctx,
+			command{css.Disable.Method, nil}, // chromedp turns these two on, and they slow each load
+			command{dom.Disable.Method, nil},
+			command{cdppage.SetBypassCSP.Method, cdppage.SetBypassCSPParams{Enabled: true}}, // the hooks are evaluated
+			command{emulation.SetFocusEmulationEnabled.Method, emulation.SetFocusEmulationEnabledParams{Enabled: true}},
+			command{emulation.SetTimezoneOverride.Method, emulation.SetTimezoneOverrideParams{TimezoneID: "UTC"}},
+			command{emulation.SetDeviceMetricsOverride.Method, emulation.SetDeviceMetricsOverrideParams{
+				Width: viewportWidth, Height: viewportHeight, DeviceScaleFactor: 1,
+			}},
+			command{animation.Enable.Method, nil},
+			command{animation.SetPlaybackRate.Method, animation.SetPlaybackRateParams{PlaybackRate: 0}},
+		)
+	}
+	if err != nil {
+		t.close()
+		return nil, fmt.Errorf("opening a tab: %w", err)
+	}
+	return t, nil
+}
+
+// close does not wait, since a tab that is stuck takes a while to go.
+func (t *tab) close() { go t.cancel() }
+
+func (t *tab) do(ctx context.Context, commands ...command) error {
+	for _, c := range commands {
+		if err := t.target.Call(ctx, c.method, c.params, nil); err != nil {
+			return fmt.Errorf("%s: %w", c.method, err)
+		}
+	}
+	return nil
+}
+
+// load drops all that the last run left, and opens address with script running first.
+func (t *tab) load(ctx context.Context, address *url.URL, script string) error {
+	if err := t.do(ctx, t.cleanUp(address)...); err != nil {
+		return err
+	}
+	added, err := cdp.Call(ctx, t.target, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	if err != nil {
+		return err
+	}
+	t.script = added.Identifier
+	loaded, err := cdp.Call(ctx, t.target, cdppage.Navigate, cdppage.NavigateParams{URL: address.String()})
+	if err == nil && loaded.ErrorText != "" {
+		err = fmt.Errorf("cannot load %s: %s", address.Redacted(), loaded.ErrorText)
+	}
+	return err
+}
+
+func (t *tab) cleanUp(address *url.URL) []command {
+	origins := t.diary.reset()
+	if t.script == "" {
+		return nil
+	}
+	commands := []command{
+		{cdppage.RemoveScriptToEvaluateOnNewDocument.Method, cdppage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: t.script}},
+	}
+	if address.Fragment != "" { // going there from the same page would only scroll
+		commands = append(commands, command{cdppage.Navigate.Method, cdppage.NavigateParams{URL: "about:blank"}})
+	}
+	for _, origin := range origins {
+		commands = append(commands, command{storage.ClearDataForOrigin.Method, storage.ClearDataForOriginParams{
+			Origin: origin, StorageTypes: "cookies,local_storage,indexeddb,file_systems,cache_storage,service_workers",
+		}})
+	}
+	return commands
+}
+
+// call calls a function of the script, and waits for the text that it promises.
+func (t *tab) call(ctx context.Context, function, argument string) (text string, err error) {
+	quoted, err := json.Marshal(argument)
+	if err != nil {
+		return "", err
+	}
+	got, err := cdp.Call(ctx, t.target, runtime.Evaluate, runtime.EvaluateParams{
+		Expression:   fmt.Sprintf("%s.%s(%s)", handle, function, quoted),
+		AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: new(true),
+	})
+	switch {
+	case err != nil:
+		return "", err
+	case got.ExceptionDetails != nil:
+		return "", errors.New(describeException(got.ExceptionDetails))
+	}
+	err = json.Unmarshal(got.Result.Value, &text)
+	return text, err
+}
+
+// interrupt ends the JavaScript that is running, and returns the replies that were made before it.
+func (t *tab) interrupt(ctx context.Context) string {
+	if t.do(ctx, command{runtime.TerminateExecution.Method, nil}) != nil {
+		return ""
+	}
+	replies, _ := t.call(ctx, "take", "")
+	return replies
+}

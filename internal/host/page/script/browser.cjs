@@ -1,0 +1,128 @@
+// Runs in a page before its first script, and answers the browser host's calls.
+"use strict";
+
+const { followClock } = require("./animations.cjs");
+const { override } = require("./patch.cjs");
+const { domEvents } = require("./events.cjs");
+const { Harness, realNow } = require("./harness.cjs");
+const { holdLoads } = require("./network.cjs");
+const { Pictures } = require("./picture.cjs");
+
+const { parse } = JSON;
+
+/** A call returns once it has this much to say, or has taken this long, so the host sees progress. */
+const BATCH_CHARS = 4 * 2 ** 20;
+const BATCH_MS = 50;
+
+/** Returns a function that waits for a task of its own, by when all promises have settled. */
+function settler() {
+  const { port1, port2 } = new MessageChannel();
+  /** @type {(() => void)[]} */
+  const waiting = [];
+  port1.onmessage = () => waiting.shift()?.();
+  return () =>
+    /** @type {Promise<void>} */ (
+      new Promise((resolve) => {
+        waiting.push(resolve);
+        port2.postMessage(0);
+      })
+    );
+}
+
+/** @param {Harness} harness */
+function watchErrors(harness) {
+  addEventListener("error", (event) => {
+    // The browser reports an unfinished round of resizing as an error, though nothing threw.
+    if (!(event instanceof ErrorEvent) || event.message.startsWith("ResizeObserver loop")) return;
+    const place = `\n    at ${event.filename}:${event.lineno}:${event.colno}`;
+    const traced = event.error instanceof Error && event.error.stack?.includes("\n    at ");
+    harness.fail(traced ? event.error : event.message.replace(/^Uncaught /, "") + place);
+  });
+  addEventListener("unhandledrejection", ({ reason }) => {
+    // Sound and pointer lock are refused for being headless, which is no fault of the game.
+    if (reason instanceof DOMException && ["NotAllowedError", "AbortError"].includes(reason.name)) return;
+    harness.fail(reason, "uncaught (in promise)");
+  });
+  /** @type {any} */ (globalThis).navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
+    if (!harness.probe.recording || event.destination.sameDocument || event.downloadRequest !== null) return;
+    event.preventDefault();
+    harness.fail(event.destination.url, "it left the page, which ends a run, for");
+  });
+}
+
+/** Nothing may pass from one run of a tab to the next, or stop to ask a person. */
+function isolate() {
+  for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange", "freeze"]) {
+    addEventListener(type, (event) => event.isTrusted && event.stopImmediatePropagation(), true);
+  }
+  window.name = "";
+  sessionStorage.clear();
+  history.scrollRestoration = "manual";
+  override(globalThis, { alert() {}, confirm: () => true, prompt: (/** @type {string} */ _, answer = "") => answer, print() {} });
+}
+
+/**
+ * @param {Harness} harness
+ * @returns {import("./harness.cjs").Platform}
+ */
+function browserPlatform(harness) {
+  const { clock } = harness;
+  override(globalThis, {
+    webkitRequestAnimationFrame: requestAnimationFrame,
+    webkitCancelAnimationFrame: cancelAnimationFrame,
+    requestIdleCallback: (/** @type {IdleRequestCallback} */ callback) =>
+      clock.setTimer(() => {
+        let left = 50; // it runs down with each look, since the clock stands still
+        callback({ didTimeout: false, timeRemaining: () => Math.max(left--, 0) });
+      }, 0, false),
+    cancelIdleCallback: clearTimeout,
+  });
+  isolate();
+  watchErrors(harness);
+  holdLoads(harness.loads);
+  const pictures = new Pictures(harness.options.canvas);
+  return {
+    settle: settler(),
+    compile: (expression) => (0, eval)(`() => ${expression}`),
+    events: domEvents(() => pictures.canvas()),
+    ...followClock(clock),
+    beginFrame: () => pictures.beginFrame(),
+    hasPicture: () => pictures.canvas() !== undefined,
+    picture: (pixels) => pictures.read(pixels),
+  };
+}
+
+/**
+ * @param {import("./harness.cjs").Options} options
+ * @param {{start: import("./probe.cjs").Start, handle: string}} host handle names the global that it calls
+ */
+function main(options, { start, handle }) {
+  if (window !== window.top || location.protocol === "about:") return;
+  const harness = new Harness(options, start, browserPlatform);
+  /** @type {import("./harness.cjs").Request[]} */
+  let requests = [];
+  let next = 0;
+  let replies = "";
+
+  /** Also called alone, for the replies that came before an endless loop. */
+  const take = () => {
+    const taken = replies;
+    replies = "";
+    return taken;
+  };
+  /** @param {string} more a JSON list of requests */
+  const serve = async (more) => {
+    if (!harness.probe.recording) return '{"error":"it left the page, which ends a run"}\n';
+    [requests, next] = [requests.slice(next).concat(parse(more)), 0];
+    const until = realNow() + BATCH_MS;
+    do replies += (await harness.answer(requests[next++])) + "\n";
+    while (next < requests.length && replies.length < BATCH_CHARS && realNow() < until);
+    return take();
+  };
+  const quiet = () => harness.quiet().then(() => "");
+  let loaded = false;
+  const approach = () => (loaded ? harness.approach() : ((loaded = true), quiet()));
+  Object.defineProperty(globalThis, handle, { value: { approach, quiet, serve, take } });
+}
+
+module.exports = { main };

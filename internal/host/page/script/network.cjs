@@ -1,0 +1,201 @@
+// Puts the browser's kinds of loading through the queue of loads.cjs.
+"use strict";
+
+const { afterCall, override } = require("./patch.cjs");
+
+const requestRealFrame = requestAnimationFrame.bind(globalThis);
+
+/** @typedef {import("./loads.cjs").Loads} Loads */
+
+/** Holds back the events that end a load, and sends copies of them when its turn comes. */
+class EventHolder {
+  /**
+   * @param {Loads} loads
+   * @param {string[]} types
+   * @param {(event: Event) => boolean} isLast
+   */
+  constructor(loads, types, isLast) {
+    this.loads = loads;
+    this.types = types;
+    this.isLast = isLast;
+    /** @type {WeakMap<EventTarget, () => void>} how to stop holding each target's events */
+    this.held = new WeakMap();
+  }
+
+  /**
+   * @param {EventTarget} target
+   * @param {boolean} [unheld]
+   */
+  hold(target, unheld) {
+    this.cancel(target);
+    const arrive = this.loads.begin(unheld);
+    /** @type {Event[]} */
+    const copies = [];
+    const listener = (/** @type {Event} */ event) => {
+      if (!event.isTrusted) return;
+      event.stopImmediatePropagation();
+      // A request's states on the way come as its bytes do; only the last is the same in every run.
+      if (target instanceof XMLHttpRequest && target.readyState !== target.DONE) return;
+      copies.push(event instanceof ProgressEvent ? new ProgressEvent(event.type, event) : new Event(event.type));
+      if (!this.isLast(event)) return;
+      arrive(() => {
+        if (this.held.get(target) !== stop) return;
+        this.cancel(target);
+        copies.forEach((copy) => target.dispatchEvent(copy));
+      });
+    };
+    const stop = () => {
+      this.types.forEach((type) => target.removeEventListener(type, listener, true));
+      arrive();
+    };
+    this.types.forEach((type) => target.addEventListener(type, listener, true));
+    this.held.set(target, stop);
+  }
+
+  /** @param {EventTarget} target */
+  cancel(target) {
+    this.held.get(target)?.();
+    this.held.delete(target);
+  }
+}
+
+/** @param {Loads} loads */
+function holdElements(loads) {
+  const holder = new EventHolder(loads, ["load", "error"], () => true);
+  const image = HTMLImageElement.prototype;
+  const { src, complete } = Object.getOwnPropertyDescriptors(image);
+  /** @type {WeakSet<Node>} */
+  const [seen, scripts] = [new WeakSet(), new WeakSet()];
+
+  const holdImage = (/** @type {HTMLImageElement} */ img) => {
+    seen.add(img);
+    if (img.loading !== "lazy" && img.ownerDocument === document) holder.hold(img);
+  };
+  Object.defineProperties(image, {
+    src: {
+      ...src,
+      set(url) {
+        src.set?.call(this, url);
+        holdImage(this);
+      },
+    },
+    // An image that an earlier run left in the cache would be complete at once.
+    complete: {
+      ...complete,
+      get() {
+        return !holder.held.has(this) && complete.get?.call(this);
+      },
+    },
+  });
+  afterCall(image, "setAttribute", (img, _, [name]) => name === "src" && holdImage(img));
+  afterCall(image, "removeAttribute", (img, _, [name]) => name === "src" && holder.cancel(img));
+
+  // Added scripts run in the order of their adding, which is one that async allows too.
+  const setAsync = Object.getOwnPropertyDescriptor(HTMLScriptElement.prototype, "async")?.set;
+  Object.defineProperty(HTMLScriptElement.prototype, "async", { set() {} });
+  afterCall(Document.prototype, "createElement", (_, element) => {
+    if (!(element instanceof HTMLScriptElement)) return;
+    setAsync?.call(element, false);
+    scripts.add(element);
+  });
+
+  /** @param {Node} node */
+  const added = (node) => {
+    if (node instanceof HTMLScriptElement && node.src && scripts.delete(node)) {
+      if (!node.noModule && /^(module|.*(java|ecma)script|)$/i.test(node.type)) holder.hold(node, true);
+    } else if (node instanceof HTMLImageElement && node.src && !seen.has(node)) {
+      if (!node.complete || document.readyState === "loading") holdImage(node);
+    }
+  };
+  new MutationObserver((records) => records.forEach((record) => record.addedNodes.forEach(added))).observe(document, {
+    childList: true,
+    subtree: true,
+  });
+}
+
+/** @param {Loads} loads */
+function holdRequests(loads) {
+  const types = ["readystatechange", "load", "error", "timeout", "loadend"];
+  const holder = new EventHolder(loads, types, (event) => event.type === "loadend");
+  const request = XMLHttpRequest.prototype;
+  const { abort } = request;
+  const blocking = new WeakSet();
+  afterCall(request, "open", (xhr, _, args) => {
+    holder.cancel(xhr);
+    if (args.length > 2 && !args[2]) blocking.add(xhr);
+    else blocking.delete(xhr);
+  });
+  afterCall(request, "send", (xhr) => blocking.has(xhr) || holder.hold(xhr));
+  override(request, {
+    /** @this {XMLHttpRequest} */
+    abort() {
+      holder.cancel(this);
+      abort.call(this);
+    },
+  });
+}
+
+/**
+ * These cannot be held without changing what they mean, so they are only waited for.
+ * @param {Loads} loads
+ */
+function awaitOthers(loads) {
+  /** @type {(target: EventTarget, ...types: string[]) => void} */
+  const awaitEvent = (target, ...types) => {
+    const arrive = loads.begin(true);
+    types.forEach((type) => target.addEventListener(type, () => arrive(), { once: true }));
+  };
+  afterCall(IDBFactory.prototype, "open", (_, request) => awaitEvent(request, "success", "error", "blocked"));
+  afterCall(IDBDatabase.prototype, "transaction", (_, transaction) => awaitEvent(transaction, "complete", "abort"));
+  for (const name of ["readAsArrayBuffer", "readAsDataURL", "readAsText"]) {
+    afterCall(FileReader.prototype, name, (reader) => awaitEvent(reader, "loadend"));
+  }
+  // An observer's first call comes with the browser's next real frame.
+  for (const { prototype } of [ResizeObserver, IntersectionObserver]) {
+    afterCall(prototype, "observe", () => {
+      const arrive = loads.begin(true);
+      requestRealFrame(() => requestRealFrame(() => arrive()));
+    });
+  }
+}
+
+/**
+ * Nothing is delivered until the document has loaded, and its load event follows all that began
+ * before it.
+ * @param {Loads} loads
+ */
+function holdDocument(loads) {
+  const arrive = loads.begin(true);
+  const listener = (/** @type {Event} */ event) => {
+    if (!event.isTrusted) return;
+    event.stopImmediatePropagation();
+    loads.begin()(() => dispatchEvent(new Event("load")));
+    arrive();
+  };
+  addEventListener("load", listener, true);
+}
+
+/** @param {Loads} loads */
+function holdLoads(loads) {
+  holdDocument(loads);
+  holdElements(loads);
+  holdRequests(loads);
+  awaitOthers(loads);
+  loads.holdMethods(globalThis, "fetch", "createImageBitmap");
+  loads.holdMethods(Response.prototype, "arrayBuffer", "blob", "bytes", "json", "text");
+  loads.holdMethods(Blob.prototype, "arrayBuffer", "bytes", "text");
+  loads.holdMethods(HTMLImageElement.prototype, "decode");
+  loads.holdMethods(FontFace.prototype, "load");
+  loads.holdMethods(document.fonts, "load");
+  const { decodeAudioData } = BaseAudioContext.prototype;
+  override(BaseAudioContext.prototype, {
+    /** @type {(this: BaseAudioContext, data: ArrayBuffer, done?: DecodeSuccessCallback, failed?: DecodeErrorCallback) => Promise<AudioBuffer>} */
+    decodeAudioData(data, done, failed) {
+      const decoded = loads.hold(decodeAudioData.call(this, data));
+      if (done || failed) decoded.then(done, failed);
+      return decoded;
+    },
+  });
+}
+
+module.exports = { holdLoads };

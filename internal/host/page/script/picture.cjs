@@ -1,0 +1,122 @@
+// Reads and hashes the game's canvas.
+"use strict";
+
+const { override } = require("./patch.cjs");
+const { Misuse } = require("./input.cjs");
+const { keepDrawingBuffer } = require("./webgl.cjs");
+
+const MAX_PIXELS = 36e6;
+const { imul } = Math;
+
+/**
+ * For a given word it is one to one in the lane, and the other way round, so a single changed
+ * pixel always changes its lane.
+ * @param {number} lane
+ * @param {number} word
+ */
+function stir(lane, word) {
+  const mixed = imul(lane ^ word, 0x9e3779b1);
+  return (mixed << 15) | (mixed >>> 17);
+}
+
+/**
+ * Returns 16 hex digits. Golden files hold them, so the hash may never change.
+ * @param {ImageData} image
+ */
+function hashImage({ data, width, height }) {
+  const words = new Int32Array(data.buffer, data.byteOffset, width * height);
+  let [a, b, c, d] = [width | 0, height | 0, 0x243f6a88, 0x13198a2e];
+  let i = 0;
+  for (const end = words.length - 3; i < end; i += 4) {
+    a = (stir(a, words[i]) + i) | 0;
+    b = (stir(b, words[i + 1]) + i) | 0;
+    c = (stir(c, words[i + 2]) + i) | 0;
+    d = (stir(d, words[i + 3]) + i) | 0;
+  }
+  for (; i < words.length; i++) a = stir(a, words[i]);
+  const hex = (/** @type {number[]} */ lanes) => (lanes.reduce(stir, 1) >>> 0).toString(16).padStart(8, "0");
+  return hex([a, b, c, d, 0, 0]) + hex([d, c, b, a, 0, 0]);
+}
+
+/** @param {Uint8ClampedArray} data */
+function base64(data) {
+  const bytes = new Uint8Array(data.buffer, data.byteOffset, data.length);
+  if ("toBase64" in bytes && typeof bytes.toBase64 === "function") return bytes.toBase64();
+  let text = "";
+  for (let i = 0; i < bytes.length; i += 8192) text += String.fromCharCode(...bytes.subarray(i, i + 8192));
+  return btoa(text);
+}
+
+class Pictures {
+  /** @param {string} selector "" for the first canvas */
+  constructor(selector) {
+    this.selector = selector || "canvas";
+    this.frame = 0;
+    /** @type {WeakMap<HTMLCanvasElement, CanvasRenderingContext2D>} */
+    this.pens = new WeakMap();
+    /** @type {OffscreenCanvasRenderingContext2D | undefined} where other kinds of canvas are copied */
+    this.scratch = undefined;
+
+    const { pens } = this;
+    const frame = () => this.frame;
+    const real = HTMLCanvasElement.prototype.getContext;
+    override(HTMLCanvasElement.prototype, {
+      /** @type {(this: HTMLCanvasElement, kind: string, attributes?: WebGLContextAttributes) => unknown} */
+      getContext(kind, attributes) {
+        const webgl = /webgl/.test(kind) && !attributes?.preserveDrawingBuffer;
+        const context = real.call(this, kind, webgl ? { ...attributes, preserveDrawingBuffer: true } : attributes);
+        if (context instanceof CanvasRenderingContext2D) pens.set(this, context);
+        else if (context && webgl) keepDrawingBuffer(/** @type {WebGL2RenderingContext} */ (context), frame);
+        return context;
+      },
+    });
+  }
+
+  beginFrame() {
+    this.frame++;
+  }
+
+  canvas() {
+    try {
+      const element = document.querySelector(this.selector);
+      return element instanceof HTMLCanvasElement ? element : (element?.querySelector("canvas") ?? undefined);
+    } catch {
+      throw new Misuse(`[page] canvas ${JSON.stringify(this.selector)} is no CSS selector`);
+    }
+  }
+
+  /** A canvas that is gone or empty is one clear pixel. */
+  image() {
+    const canvas = this.canvas();
+    if (!canvas?.width || !canvas.height) return new ImageData(1, 1);
+    const { width, height } = canvas;
+    if (width * height > MAX_PIXELS) throw new RangeError(`a canvas of ${width}x${height} is over the limit of 36 million pixels in a picture`);
+    try {
+      return (this.pens.get(canvas) ?? this.copy(canvas)).getImageData(0, 0, width, height);
+    } catch (error) {
+      if (!(error instanceof DOMException && error.name === "SecurityError")) throw error;
+      throw new Misuse("the canvas cannot be read, since it shows an image from another origin; load that with crossOrigin, or from the scenario's folder");
+    }
+  }
+
+  /** @param {HTMLCanvasElement} canvas */
+  copy(canvas) {
+    const { width, height } = canvas;
+    if (this.scratch?.canvas.width !== width || this.scratch.canvas.height !== height) {
+      const pen = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+      this.scratch = /** @type {OffscreenCanvasRenderingContext2D} */ (pen);
+      this.scratch.globalCompositeOperation = "copy";
+    }
+    this.scratch.drawImage(canvas, 0, 0);
+    return this.scratch;
+  }
+
+  /** @param {boolean} pixels */
+  read(pixels) {
+    const image = this.image();
+    const hash = `"hash":"${hashImage(image)}"`;
+    return pixels ? `${hash},"width":${image.width},"height":${image.height},"rgba":"${base64(image.data)}"` : hash;
+  }
+}
+
+module.exports = { Pictures };
