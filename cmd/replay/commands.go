@@ -93,7 +93,7 @@ func dispatch(ctx context.Context, c *console, args []string) error {
 	if err := fs.Parse(args[1:]); err != nil {
 		return flagError(cmd, fs, args[1:], err)
 	}
-	if fs.Changed("help") {
+	if help, _ := fs.GetBool("help"); help {
 		c.printf("%s", cmd.help())
 		return nil
 	}

@@ -76,7 +76,8 @@ func examine(ctx context.Context, world *subject.Ready) (report.Examination, err
 	}
 	offers, err := check.Offers(ctx, world)
 	for _, offer := range offers {
-		e.Checks = append(e.Checks, report.Offer{Check: offer.Check, Missing: offer.Missing, Skipped: skips(world.Scenario, offer.Check)})
+		skipped := skips(world.Scenario, offer.Check) || offer.Check == check.Golden && world.Golden == ""
+		e.Checks = append(e.Checks, report.Offer{Check: offer.Check, Missing: offer.Missing, Skipped: skipped})
 	}
 	return e, err
 }

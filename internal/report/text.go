@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -141,7 +142,7 @@ func (p *page) runs(result Result) {
 		if dropped {
 			row = append(row, droppedCell(r))
 		}
-		rows = append(rows, append(row, plain.of(r.State), remarks(r)))
+		rows = append(rows, append(row, plain.of(cmp.Or(r.State, "-")), remarks(r)))
 	}
 	p.table(2, 2, rows)
 }

@@ -16,11 +16,16 @@ func verdictWord(r Result) span {
 		return alarm.of("FAILED")
 	case r.interrupted():
 		return yellow.of("STOPPED")
+	case r.empty():
+		return yellow.of("EMPTY")
 	}
 	return cheer.of("PASSED")
 }
 
 func (r Result) interrupted() bool { return r.Report.Fuzz != nil && r.Report.Fuzz.Interrupted }
+
+// empty results are those of a shard whose share was nothing. They are no failure, and no pass.
+func (r Result) empty() bool { return len(r.checks(verify.Passed)) == 0 }
 
 // verdict says in one line how a scenario came out, and how much was left out.
 func verdict(r Result) string {
@@ -36,6 +41,8 @@ func verdict(r Result) string {
 		text += "s"
 	}
 	switch fuzz := r.Report.Fuzz; {
+	case r.empty() && !r.interrupted():
+		return "nothing was compared"
 	case r.Recorded:
 		return sameness(r)
 	case r.interrupted():
@@ -87,7 +94,7 @@ func failure(r Result) string {
 
 // total is the verdict on several scenarios.
 func total(results []Result) (word span, text string) {
-	var passed, failed, broken int
+	var passed, failed, broken, empty int
 	var state verify.Check
 	for _, r := range results {
 		switch {
@@ -95,6 +102,8 @@ func total(results []Result) (word span, text string) {
 			broken++
 		case r.failed():
 			failed++
+		case r.empty():
+			empty++
 		default:
 			passed++
 			state.Compared += r.state().Compared
@@ -102,6 +111,12 @@ func total(results []Result) (word span, text string) {
 		}
 	}
 	word, text = cheer.of("PASSED"), fmt.Sprintf("%s: %d passed", Count(len(results), "scenario"), passed)
+	if passed == 0 {
+		word = yellow.of("EMPTY")
+	}
+	if empty > 0 {
+		text += fmt.Sprintf(", %d compared nothing", empty)
+	}
 	if failed > 0 {
 		word, text = alarm.of("FAILED"), text+fmt.Sprintf(", %d failed", failed)
 	}
