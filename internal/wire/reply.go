@@ -45,11 +45,8 @@ func (p *Parser) Parse(text []byte, op run.Op, onTick func(*run.Tick) error) (*r
 	r := &p.reply
 	if !p.more {
 		*r = run.Reply{Speeds: r.Speeds[:0], Handled: r.Handled[:0], Events: r.Events[:0], Sprites: r.Sprites[:0]}
-		p.idle = 0
+		p.tick.Events, p.tick.Handled, p.idle = p.tick.Events[:0], p.tick.Handled[:0], 0
 	}
-	// What an earlier line left over happened before this line's first tick.
-	p.tick.Events, r.Events = append(p.tick.Events[:0], r.Events...), r.Events[:0]
-	p.tick.Handled, r.Handled = append(p.tick.Handled[:0], r.Handled...), r.Handled[:0]
 	p.more = false
 
 	s, l := scanner{text: text}, line{}
@@ -157,9 +154,12 @@ func (p *Parser) finish(op run.Op, l *line, size int) (err error) {
 	r := &p.reply
 	switch op {
 	case run.OpFrame:
-		if len(p.tick.Events)+len(p.tick.Handled) > 0 {
-			r.Events = append(append([]string(nil), p.tick.Events...), r.Events...)
-			r.Handled = append(append([]int(nil), p.tick.Handled...), r.Handled...)
+		// What followed this line's last tick waits for the next tick, or for the reply's end.
+		t := &p.tick
+		t.Events, r.Events = append(t.Events, r.Events...), r.Events[:0]
+		t.Handled, r.Handled = append(t.Handled, r.Handled...), r.Handled[:0]
+		if !l.more {
+			t.Events, r.Events, t.Handled, r.Handled = r.Events, t.Events, r.Handled, t.Handled
 		}
 		if l.more && l.ticks == 0 {
 			if p.idle += size; p.idle > maxIdle {

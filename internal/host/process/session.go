@@ -66,9 +66,7 @@ func (s *session) start(start run.Start) error {
 	if s.info, err = wire.ParseInfo(text); err != nil {
 		return s.fail(err, text)
 	}
-	if c.starts == 1 {
-		c.tree.Track()
-	}
+	c.tree.Track()
 	s.info.Window, s.asked = wire.Window, nil
 	return nil
 }
