@@ -3,10 +3,12 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/replay/replay/internal/host/inprocess"
 	"github.com/replay/replay/internal/host/process"
+	"github.com/replay/replay/internal/host/wasm"
 	"github.com/replay/replay/internal/run"
 	"github.com/replay/replay/internal/scenario"
 	"github.com/replay/replay/internal/worlds"
@@ -20,6 +22,7 @@ var hosts = []struct {
 	{hasCommand, openProcess},
 	{hasPage, openPage},
 	{hasModule, openModule},
+	{hasComponent, openComponent},
 	{hasName, openBuiltIn},
 }
 
@@ -46,6 +49,12 @@ func hasCommand(s *scenario.Scenario) bool { return len(s.Command) > 0 }
 func openProcess(s *scenario.Scenario) (run.Host, error) {
 	return process.New(process.Options{Command: s.Command, Dir: s.Dir}), nil
 }
+
+func hasComponent(s *scenario.Scenario) bool {
+	return strings.EqualFold(filepath.Ext(s.World.Value), ".wasm")
+}
+
+func openComponent(s *scenario.Scenario) (run.Host, error) { return wasm.Open(s.World.Path()) }
 
 // hasName reports whether the world is a bare word, and so neither a path nor a URL.
 func hasName(s *scenario.Scenario) bool {

@@ -1,0 +1,117 @@
+package wasm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/timestep"
+	"github.com/replay/replay/world"
+)
+
+// furthestWake is a century in ms. It keeps any wake within a Duration.
+const furthestWake = 100 * 365 * 24 * 60 * 60 * 1000
+
+// session turns frames into updates, and draws and states into renders.
+type session struct {
+	component
+	origin time.Duration
+	masked bool
+	isText bool
+	info   run.Info
+
+	devices devices
+	events  []event // not yet reached by a frame, in order
+	wake    int64
+	hasWake bool
+
+	request run.Request
+	reply   run.Reply
+	viewer  viewer
+}
+
+func (s *session) open(input []byte, masked bool) error {
+	s.initialise(input)
+	mediaType := s.mediaType()
+	s.masked, s.isText = masked, s.exports.has("output_utf8_cap") || strings.HasPrefix(mediaType, "text/")
+	s.info.Can = run.Millisecond | run.CanState
+	if mediaType == "image/ktx2" && !otherFormat(s.output) {
+		s.info.Can = run.Millisecond | run.CanDraw
+	}
+	return s.err
+}
+
+func (s *session) Info() run.Info { return s.info }
+
+func (s *session) Send(r run.Request) error {
+	s.request = r
+	return nil
+}
+
+func (s *session) Recv(func(*run.Tick) error) (*run.Reply, error) {
+	s.reply = run.Reply{}
+	switch r := s.request; r.Op {
+	case run.OpFrame:
+		if err := s.queue(r.Inputs); err != nil {
+			return nil, run.Abort{Err: err}
+		}
+		s.advance((r.Now - s.origin).Milliseconds())
+		s.reply.Wake, s.reply.HasWake = s.origin+time.Duration(s.wake)*time.Millisecond, s.hasWake
+	case run.OpState:
+		s.render()
+		s.reply.State = s.viewer.state(s.output, s.isText)
+	case run.OpDraw:
+		s.render()
+		var err error
+		if s.reply.Image, s.reply.Hash, err = pictureOf(s.output, s.masked); err != nil {
+			s.fail("its image/ktx2 output is broken: %v", err)
+		}
+	default:
+		return nil, fmt.Errorf("a component cannot answer %s", r.Op)
+	}
+	return &s.reply, s.err
+}
+
+func (s *session) queue(inputs []world.Input) error {
+	for _, in := range inputs {
+		e, err := s.devices.event(in)
+		if err == nil && !s.exports.has(e.export) {
+			err = fmt.Errorf("the component does not export %s", e.export)
+		}
+		if err != nil {
+			words := strings.Join(slices.Concat([]string{in.Name}, in.Args), " ")
+			return fmt.Errorf("input %.80q at %s: %w", words, timestep.FormatDuration(in.At-s.origin), err)
+		}
+		// Times must increase, even if a log has an input that came late.
+		e.at = max((in.At - s.origin + time.Millisecond - 1).Milliseconds(), s.now+1)
+		if n := len(s.events); n > 0 {
+			e.at = max(e.at, s.events[n-1].at)
+		}
+		s.events = append(s.events, e)
+	}
+	return nil
+}
+
+// advance makes the updates that a frame reaches. A wake in the past outlives the later updates of
+// its frame, so that it is seen.
+func (s *session) advance(to int64) {
+	for past := false; s.now < to && s.err == nil; {
+		at := to
+		if s.now == 0 {
+			at = 1
+		} else if len(s.events) > 0 {
+			at = min(at, s.events[0].at)
+		}
+		due := 0
+		for due < len(s.events) && s.events[due].at == at {
+			due++
+		}
+		wake := s.update(at, s.events[:due])
+		s.events = s.events[due:]
+		if !past {
+			s.wake, s.hasWake, past = min(max(wake, -furthestWake), furthestWake), wake != at, wake < at
+		}
+	}
+}

@@ -1,0 +1,106 @@
+;; A correct component that counts 10 ms steps into 8 bytes, until a uniform turns on one breach.
+(module
+  (memory (export "memory") 1)
+  (table $table 1 funcref)
+  (func (export "input_ptr") (result i32) (i32.const 65532))
+  (func (export "input_bytes_cap") (result i32) (i32.const 8)) ;; half of it is past the memory's end
+  (func (export "output_bytes_cap") (result i32) (i32.const 8))
+
+  (global $breach (mut i32) (i32.const 0))
+  (func (export "uniform_set_step_per_update") (param i32) (global.set $breach (i32.const 1)))
+  (func (export "uniform_set_render_differs") (param i32) (global.set $breach (i32.const 2)))
+  (func (export "uniform_set_render_advances") (param i32) (global.set $breach (i32.const 3)))
+  (func (export "uniform_set_update_writes") (param i32) (global.set $breach (i32.const 4)))
+  (func (export "uniform_set_event_writes") (param i32) (global.set $breach (i32.const 5)))
+  (func (export "uniform_set_wake_in_past") (param i32) (global.set $breach (i32.const 6)))
+  (func (export "uniform_set_wake_in_past_on_event") (param i32) (global.set $breach (i32.const 7)))
+  (func (export "uniform_set_wake_by_gap") (param i32) (global.set $breach (i32.const 8)))
+  (func (export "uniform_set_trap") (param i32) (global.set $breach (i32.const 9)))
+  (func (export "uniform_set_endless_loop") (param i32) (global.set $breach (i32.const 10)))
+  (func (export "uniform_set_endless_calls") (param i32) (global.set $breach (i32.const 11)))
+  (func (export "uniform_set_endless_fills") (param i32) (global.set $breach (i32.const 12)))
+  (func (export "uniform_set_stack_overflow") (param i32) (global.set $breach (i32.const 13)))
+  (func (export "uniform_set_memory_hog") (param i32) (global.set $breach (i32.const 14)))
+  (func (export "uniform_set_table_hog") (param i32) (global.set $breach (i32.const 15)))
+  (func (export "uniform_set_wild_pointer") (param i32) (global.set $breach (i32.const 16)))
+  (func (export "uniform_set_over_cap") (param i32) (global.set $breach (i32.const 17)))
+  (func (export "uniform_set_late_rejection") (param i32) (global.set $breach (i32.const 18)))
+  (func (export "uniform_set_event_before_steps") (param i32) (global.set $breach (i32.const 19)))
+  (func (export "uniform_set_furthest_wake") (param i32) (global.set $breach (i32.const 20))) ;; no breach
+
+  (global $now (mut i64) (i64.const 0))
+  (global $gap (mut i64) (i64.const 0))
+  (global $due (mut i64) (i64.const 10))
+  (global $position (mut i32) (i32.const 0))
+  (global $speed (mut i32) (i32.const 1))
+  (global $renders (mut i32) (i32.const 0))
+  (global $fresh (mut i32) (i32.const 0))
+  (global $had_event (mut i32) (i32.const 0))
+
+  ;; Breaches start at 100 ms, so that each is a finding and not a failure to start.
+  (func $is (param $breach i32) (result i32)
+    (i32.and (i32.eq (global.get $breach) (local.get $breach)) (i64.ge_s (global.get $now) (i64.const 100))))
+
+  (func $step (global.set $position (i32.add (global.get $position) (global.get $speed))))
+
+  (func $catch_up
+    (loop $steps
+      (if (i64.le_s (global.get $due) (global.get $now))
+        (then
+          (call $step)
+          (global.set $due (i64.add (global.get $due) (i64.const 10)))
+          (br $steps)))))
+
+  (func $branch (param $depth i32)
+    (if (local.get $depth)
+      (then
+        (call $branch (i32.sub (local.get $depth) (i32.const 1)))
+        (call $branch (i32.sub (local.get $depth) (i32.const 1))))))
+
+  (func (export "begin_update_at") (param $now i64)
+    (global.set $gap (i64.sub (local.get $now) (global.get $now)))
+    (global.set $now (local.get $now))
+    (global.set $fresh (i32.const 1))
+    (global.set $had_event (i32.const 0))
+    (if (i32.eqz (call $is (i32.const 19))) (then (call $catch_up))))
+
+  (func (export "key_event") (param i32 i32) (result i32)
+    (global.set $speed (i32.const 2))
+    (global.set $had_event (i32.const 1))
+    (if (call $is (i32.const 5)) (then (i32.store8 (i32.const 2) (i32.const 0xEE))))
+    (i32.const 1))
+
+  (func (export "finish_update") (result i64)
+    (call $catch_up)
+    (if (call $is (i32.const 1)) (then (call $step)))
+    (if (call $is (i32.const 4)) (then (i32.store (i32.const 4) (global.get $position))))
+    (if (i32.or (call $is (i32.const 6)) (i32.and (call $is (i32.const 7)) (global.get $had_event)))
+      (then (return (i64.sub (global.get $now) (i64.const 1)))))
+    (if (call $is (i32.const 8)) (then (return (i64.add (global.get $now) (global.get $gap)))))
+    (if (call $is (i32.const 9)) (then (drop (i32.load (i32.const 65536)))))
+    (if (call $is (i32.const 10)) (then (loop $again (br $again))))
+    (if (call $is (i32.const 11)) (then (call $branch (i32.const 100))))
+    (if (call $is (i32.const 12))
+      (then
+        (drop (memory.grow (i32.const 1024)))
+        (loop $again (memory.fill (i32.const 8) (i32.const 1) (i32.const 0x400_0000)) (br $again))))
+    (if (call $is (i32.const 13)) (then (call $branch (i32.const -1))))
+    (if (call $is (i32.const 14))
+      (then (if (i32.lt_s (memory.grow (i32.const 8192)) (i32.const 0)) (then unreachable))))
+    (if (call $is (i32.const 15))
+      (then (if (i32.lt_s (table.grow $table (ref.null func) (i32.const 1_000_000)) (i32.const 0)) (then unreachable))))
+    (if (call $is (i32.const 20)) (then (return (i64.const 0x7FFF_FFFF_FFFF_FFFF))))
+    (global.get $due))
+
+  (func (export "render") (param $input_size i32) (result i64)
+    (if (i32.and (i32.ne (local.get $input_size) (i32.const 0)) (i32.eq (i32.load8_u (i32.const 65534)) (i32.const 0xFF)))
+      (then (return (i64.const 0x8000_0000_0000_0002))))
+    (if (call $is (i32.const 2)) (then (global.set $renders (i32.add (global.get $renders) (i32.const 1)))))
+    (if (i32.and (call $is (i32.const 3)) (global.get $fresh)) (then (call $step)))
+    (global.set $fresh (i32.const 0))
+    (i32.store (i32.const 0) (global.get $renders))
+    (i32.store (i32.const 4) (global.get $position))
+    (if (call $is (i32.const 16)) (then (return (i64.const 0x7FFF_FFFF_0000_0008))))
+    (if (call $is (i32.const 17)) (then (return (i64.const 0xFFFF_FFFF))))
+    (if (call $is (i32.const 18)) (then (return (i64.const 0x8000_0000_0000_0000))))
+    (i64.const 8)))
