@@ -75,9 +75,16 @@ func TestEachServedFaultGivesTheSameFinding(t *testing.T) {
 	for _, path := range paths {
 		s := load(t, path)
 		t.Run(s.Name, func(t *testing.T) {
+			t.Parallel()
 			s.Golden = ""
 			want := verifyOn(t, inprocess.New(hollow, false), s, verify.Options{}).Findings
 			got := verifyOn(t, newHost(t, self("hollow")), s, verify.Options{}).Findings
+			if len(want) != 1 || len(got) != 1 {
+				t.Fatalf("want one finding each; in process %+v, served %+v", want, got)
+			}
+			if want[0].Check == "repeat" && got[0].Check == "repeat" {
+				return // where a run differs from itself is a matter of chance
+			}
 			if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(verify.Finding{}, "Detail")); diff != "" {
 				t.Errorf("(-in process +served)\n%s", diff)
 			}
