@@ -15,7 +15,8 @@ for line in sys.stdin:
         reply = {"ticks": []}
         while (ticks + 1) * 10**9 // 60 <= request["now_ns"] - origin:
             vy = ball["vy"] - 9.8 / 60 + 5 * kicks.count(ticks)
-            ball = {"y": ball["y"] + vy / 60, "vy": abs(vy) * 0.8 if ball["y"] < 0 else vy}
+            y = ball["y"] + vy / 60
+            ball = {"y": abs(y), "vy": -0.8 * vy if y < 0 else vy}
             ticks += 1
             reply["ticks"].append({"state": ball})
     else:

@@ -58,10 +58,9 @@ func (s *session) start(start run.Start) error {
 	}
 	s.unsent = wire.AppendStart(nil, start)
 	s.asked, s.queued = []asked{{run.OpStart, s.unsent}}, 1
-	text, err := c.replies.Reply(&c.out)
-	s.endWait()
-	if err != nil {
-		return s.fail(s.unanswered(err, text), text)
+	text, err := s.nextLine()
+	if s.endWait(); err != nil {
+		return err
 	}
 	if s.info, err = wire.ParseInfo(text); err != nil {
 		return s.fail(err, text)
@@ -116,12 +115,9 @@ func (s *session) Recv(onTick func(*run.Tick) error) (*run.Reply, error) {
 	defer s.endWait()
 	s.onTick = onTick
 	for {
-		text, err := s.child.replies.Reply(&s.child.out)
-		if err == nil && len(s.asked) == s.queued {
-			err = errDeaf // the request that this would answer has not been written yet
-		}
+		text, err := s.nextLine()
 		if err != nil {
-			return nil, s.fail(s.unanswered(err, text), text)
+			return nil, err
 		}
 		reply, err := s.parser.Parse(text, s.asked[0].op, s.tick)
 		if err != nil {
@@ -132,6 +128,18 @@ func (s *session) Recv(onTick func(*run.Tick) error) (*run.Reply, error) {
 			return reply, nil
 		}
 	}
+}
+
+// nextLine returns a line of the reply to the oldest request, or fails the session.
+func (s *session) nextLine() ([]byte, error) {
+	text, err := s.child.replies.Reply(&s.child.out)
+	if err == nil && len(s.asked) == s.queued {
+		err = errDeaf // that request has not been written yet
+	}
+	if err != nil {
+		return nil, s.fail(s.unanswered(err, text), text)
+	}
+	return text, nil
 }
 
 // tick is the only thing short of a whole reply that gives the world more time.
