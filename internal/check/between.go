@@ -39,6 +39,8 @@ func checkBetween(t *trial) Result {
 	case pair != nil && paused(r, pair[1].frame):
 		result.Fault.What = "the picture changes during a pause"
 		result.Fault.Cause = "something is drawn from the host's clock or a count of frames; if the pause screen is meant to move, cover it with mask"
+	case pair != nil:
+		result.Fault.hint = "the picture depends on the frames before it, as when a previous position is saved once a frame: other frames that lead to the same ticks and alpha give another"
 	}
 	return result
 }

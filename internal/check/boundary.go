@@ -39,7 +39,9 @@ func checkBoundary(t *trial) Result {
 	case t.Reference:
 		result.Fault.Cause = "Draw at alpha 1 and DrawTick give two pictures of one tick, in the same run: the blend does not end on the newer position"
 	case !r.HasAlpha():
-		result.Fault.Detail = "The world reports no alpha, so each picture counts as the newest tick's. If it blends, call Alpha in Frame."
+		result.Fault.Cause = "one tick has two pictures, and the world reports no alpha: if it blends, call Alpha in Frame; if not, something is animated by frames"
+	default:
+		result.Fault.hint = "the picture depends on more than the state: the reference draws the same ticks otherwise"
 	}
 	return result
 }

@@ -108,6 +108,8 @@ type Fault struct {
 
 	// WantSide and GotSide are the runs that differ, where there are such.
 	WantSide, GotSide *subject.Witness
+	// hint is the cause that the check's own comparison shows, for when no experiment shows more.
+	hint string
 	// explain fills in what only a rerun can tell.
 	explain func(*Fault)
 }

@@ -52,7 +52,7 @@ func (t *trial) diagnose(f *Fault) {
 	if f.Check == Repeat || t.Reference && t.lab.Against != nil && slices.Contains(tickChecks, f.Check) {
 		return
 	}
-	if t.declare(f) || f.Cause != "" && t.run.Info.Ticked() {
+	if t.declare(f) || f.Cause != "" {
 		return
 	}
 	for _, e := range experiments {
@@ -66,14 +66,7 @@ func (t *trial) diagnose(f *Fault) {
 			}
 		}
 	}
-	f.Cause = cmp.Or(f.Cause, ownCauses[f.Check], "not isolated: no rerun with one thing changed made it pass")
-}
-
-// ownCauses are what some checks' own comparisons show, if no experiment shows more.
-var ownCauses = map[string]string{
-	"boundary": "the picture depends on more than the state: the reference draws the same ticks otherwise",
-	"between":  "the picture depends on the frames before it, as when a previous position is saved once a frame: other frames that lead to the same ticks and alpha give another",
-	"motion":   "the sprite is not blended between its last two tick positions, which a rerun of one tick a frame gave",
+	f.Cause = cmp.Or(f.hint, "not isolated: no rerun with one thing changed made it pass")
 }
 
 // outcomeOf runs one check under a schedule. It neither passes nor fails if it could not compare all.

@@ -54,6 +54,8 @@ func checkInput(t *trial) Result {
 	for _, u := range r.Uses {
 		if _, stray := uses[u.ID]; stray {
 			fail("the world reports an input that it was not given", u.Tick, fmt.Sprintf("input with ID %d", u.ID), "not used", taking(u))
+			result.Fault.hint = "the world must report each input by the ID that it came with"
+			break
 		}
 	}
 	if result.Uncompared = t.pending; t.pending > 0 {

@@ -96,6 +96,7 @@ func (t *trial) addStray(f *Fault, frame int, s run.Sprite, l lane) *Fault {
 	f = faultAtFrame("a sprite leaves its path", t.run, frame)
 	f.Path, f.Want, f.Got = path, l.from.String()+" to "+l.to.String(), got
 	f.GotSide = t.side().witness(frame)
+	f.hint = "the sprite is not blended between its last two tick positions, which a rerun of one tick a frame gave"
 	switch {
 	case l.newcomer:
 		f.What, f.Want = "a newcomer slides", l.to.String()

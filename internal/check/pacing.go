@@ -20,6 +20,9 @@ func checkPacing(t *trial) Result {
 		if due := int(t.run.Info.Rate.Ticks(t.lab.length)); len(t.run.Speeds) == 0 && math.Abs(float64(t.run.Ticks()-due)) > 1 {
 			f.More = []state.Difference{{Path: "ticks in the run", Want: strconv.Itoa(due), Got: strconv.Itoa(t.run.Ticks())}}
 			f.MoreCount = 1
+			if t.Reference {
+				f.hint = "the loop does not run at its rate even with a frame on each boundary: the rate is not its own, or a speed is not reported"
+			}
 		}
 		result.Fault = &f
 	}
@@ -35,7 +38,9 @@ func (r rules) breach(of *run.Run, s step, due span, mayLag bool) *Fault {
 		return fault
 	}
 	if !(f.Alpha >= -s.tolerance && f.Alpha <= 1+s.tolerance) {
-		return fail("alpha is out of range", "alpha", "0 to 1", decimal(f.Alpha))
+		fault := fail("alpha is out of range", "alpha", "0 to 1", decimal(f.Alpha))
+		fault.Cause = "alpha is the fraction of a tick that the accumulator holds; clamp it while ticks are owed"
+		return fault
 	}
 	slop := s.tolerance
 	if !f.HasAlpha {

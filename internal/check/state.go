@@ -77,6 +77,6 @@ func (t *trial) checkpointFault(b *baseline, wantTick int, m *run.Mismatch) *Fau
 		cause = "the output depends on how often the component is updated: it differs from a twin that is updated every millisecond"
 	}
 	f := t.lab.tickFault(what, b.side, t.side(), wantTick, m)
-	f.Cause = cause
+	f.hint = cause
 	return f
 }

@@ -1,0 +1,64 @@
+package replaytest
+
+import (
+	"regexp"
+	"runtime/debug"
+	"strings"
+	"testing"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/replay/replay/internal/report"
+	"github.com/replay/replay/verify"
+)
+
+// forTests turns advice about the command's flags into advice for a test.
+var forTests = strings.NewReplacer(
+	"with --update", "with REPLAY_UPDATE=1 go test",
+	"with --skip golden", `by adding "golden" to skip`,
+)
+
+func stopOn(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(forTests.Replace(strings.Join(report.Lines(err.Error()), "\n")))
+	}
+}
+
+func fail(t *testing.T, f *verify.Finding) {
+	t.Helper()
+	f.Rerun = rerun(t.Name())
+	var text strings.Builder
+	stopOn(t, report.Finding(&text, *f, report.Options{}))
+	t.Error("\n" + forTests.Replace(text.String()))
+}
+
+// rerun returns the command that runs one test, from anywhere in its module.
+func rerun(name string) string {
+	levels := strings.Split(name, "/")
+	for i, level := range levels {
+		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
+	}
+	pkg := "."
+	if build, ok := debug.ReadBuildInfo(); ok && strings.Contains(build.Path, ".test") && !strings.HasPrefix(build.Path, "command-line-arguments") {
+		pkg = strings.TrimSuffix(build.Path, ".test")
+	}
+	// Single quotes read better than the backslashes that a general quoting would give.
+	return "go test -run '" + strings.ReplaceAll(strings.Join(levels, "/"), "'", `'\''`) + "' " + shellquote.Join(pkg)
+}
+
+// logNotes says what a pass left out, since a silent pass would claim more than it has shown.
+func logNotes(t *testing.T, r *verify.Report) {
+	t.Helper()
+	for _, note := range r.Notes {
+		t.Log(report.Line(note.Text))
+	}
+	for _, c := range r.Checks {
+		switch {
+		case c.Status == verify.Unavailable:
+			t.Logf("%s could not run: %s", c.Check, report.Line(c.Reason))
+		case c.Status == verify.Passed && c.Uncompared > 0:
+			t.Logf("%s compared %d %s and left out %d: %s", c.Check, c.Compared, c.Unit, c.Uncompared, report.Line(c.Reason))
+		}
+	}
+}
