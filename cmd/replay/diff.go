@@ -18,6 +18,9 @@ func diffCommand() *command {
 		define: func(fs *pflag.FlagSet) action {
 			out := defineOutput(fs)
 			return func(_ context.Context, c *call) error {
+				if err := out.html.refuse(); err != nil {
+					return err
+				}
 				a, b := c.operands[0], c.operands[1]
 				result := report.Result{Scenario: a + " and " + b, File: b, Recorded: true}
 				result.Report, result.Err = verify.Diff(a, b)

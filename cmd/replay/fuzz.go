@@ -72,7 +72,7 @@ func (f *fuzzer) run(ctx context.Context, c *call) error {
 		}
 	}
 	s, err := f.one(c.operands, c.program)
-	if err != nil {
+	if err = cmp.Or(err, f.html.refuse()); err != nil {
 		return err
 	}
 	s.Failures = cmp.Or(f.failures, s.Failures, s.Name+".failures")
@@ -88,7 +88,7 @@ func (f *fuzzer) run(ctx context.Context, c *call) error {
 			}
 		}
 		f.options.Rerun = func(saved string) string { return f.rerun(c, s, saved) }
-		result.Report, err = verify.Fuzz(ctx, subject.New(parts), f.options)
+		result.Report, err = f.html.watch(ctx, parts, f.options, verify.Fuzz)
 		return err
 	})
 	if result.Err == nil {

@@ -19,10 +19,11 @@ var writers = map[string]report.Writer{
 type output struct {
 	format  *string
 	verbose bool
+	html    *htmlOutput
 }
 
 func defineOutput(fs *pflag.FlagSet) *output {
-	return &output{format: formatFlag(fs, "text", "json", "junit", "github")}
+	return &output{format: formatFlag(fs, "text", "json", "junit", "github"), html: defineHTML(fs)}
 }
 
 // publish writes the results, and returns the exit status that they call for.
@@ -52,6 +53,9 @@ func (o *output) publish(c *console, results ...report.Result) error {
 		if err := appendSummary(path, results); err != nil {
 			return fmt.Errorf("cannot write the job summary: %w", err)
 		}
+	}
+	if err := o.html.write(results); err != nil {
+		return err
 	}
 	return exitStatus(status)
 }

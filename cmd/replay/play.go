@@ -24,6 +24,9 @@ scenario, --world or COMMAND, since nothing in a log is ever executed or opened.
 		define: func(fs *pflag.FlagSet) action {
 			o, out := defineWorld(fs), defineOutput(fs)
 			return func(ctx context.Context, c *call) error {
+				if err := out.html.refuse(); err != nil {
+					return err
+				}
 				log := c.operands[0]
 				line := c.commandLine("play")
 				line.path(log)

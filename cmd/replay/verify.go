@@ -71,7 +71,7 @@ type verifier struct {
 func (v *verifier) run(ctx context.Context, c *call) error {
 	targets, err := v.targets(c.operands, c.program)
 	if err == nil {
-		err = v.refuse(targets)
+		err = cmp.Or(v.refuse(targets), v.html.refuse())
 	}
 	if err != nil {
 		return err
@@ -128,7 +128,7 @@ func (v *verifier) verify(ctx context.Context, c *call, s *scenario.Scenario, op
 	err = withHost(s, func(parts subject.Parts) error {
 		return v.withAgainst(func(against *subject.Parts) error {
 			parts.Against = against
-			r, err = verify.Run(ctx, subject.New(parts), options)
+			r, err = v.html.watch(ctx, parts, options, verify.Run)
 			return err
 		})
 	})

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/replay/replay/internal/evidence"
+	"github.com/replay/replay/internal/htmlreport"
+	"github.com/replay/replay/internal/report"
+	"github.com/replay/replay/internal/subject"
+	"github.com/replay/replay/internal/textfile"
+	"github.com/replay/replay/verify"
+)
+
+// htmlOutput is --html, and the evidence gathered for it. Without the flag it does nothing.
+type htmlOutput struct {
+	path     string
+	evidence map[*verify.Report]*evidence.Evidence
+}
+
+func defineHTML(fs *pflag.FlagSet) *htmlOutput {
+	h := &htmlOutput{evidence: map[*verify.Report]*evidence.Evidence{}}
+	textFlag(fs, &h.path, "html", "", "also write a report with timelines, plots and pictures to `FILE`")
+	offerPaths(fs, "html")
+	return h
+}
+
+// refuse returns an error, before any work is done, if the report has nowhere to go.
+func (h *htmlOutput) refuse() error {
+	if slices.Contains([]string{".toml", ".golden", ".log", ".schedule"}, filepath.Ext(h.path)) {
+		return fmt.Errorf("--html: the report would take the place of %s; give it a name of its own, as in --html report.html", h.path)
+	}
+	return checkFolder("--html", h.path)
+}
+
+// watch calls ask, which is verify.Run or verify.Fuzz, and then gathers evidence for its report.
+func (h *htmlOutput) watch(ctx context.Context, parts subject.Parts, options verify.Options,
+	ask func(context.Context, *verify.Subject, verify.Options) (*verify.Report, error),
+) (*verify.Report, error) {
+	if h.path == "" {
+		return ask(ctx, subject.New(parts), options)
+	}
+	gatherer := evidence.NewGatherer(parts)
+	parts.Watcher = gatherer
+	r, err := ask(ctx, subject.New(parts), options)
+	if err == nil {
+		h.evidence[r] = gatherer.Gather(ctx, r)
+		evidence.Fit(slices.Collect(maps.Values(h.evidence)), htmlreport.PictureBytes)
+	}
+	return r, err
+}
+
+func (h *htmlOutput) write(results []report.Result) error {
+	if h.path == "" {
+		return nil
+	}
+	scenarios := make([]htmlreport.Scenario, len(results))
+	for i, r := range results {
+		scenarios[i] = htmlreport.Scenario{Result: r, Evidence: h.evidence[r.Report]}
+	}
+	err := textfile.Replace(h.path, func(w io.Writer) error { return htmlreport.Write(w, scenarios) })
+	if err != nil {
+		return fmt.Errorf("--html: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package evidence
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/replay/replay/internal/run"
+	"github.com/replay/replay/timestep"
+)
+
+// pair is a frame of each side that should show the same.
+type pair struct {
+	want, got shot
+	caption   string
+	// unlike pairs were drawn at different alphas, and so may rightly differ.
+	unlike bool
+}
+
+// shot is a frame's picture, or that of its newest tick.
+type shot struct {
+	frame    int
+	drawTick bool
+}
+
+// pairs returns the moments that can be shown, in order, and which of them is the fault's.
+func (q *inquiry) pairs() (pairs []pair, fault int) {
+	switch {
+	case q.want == nil:
+		first, last := q.got.framesNear(reach)
+		for frame := first; frame <= last; frame++ {
+			pairs = append(pairs, pair{got: shot{frame: frame}, caption: q.got.frameCaption(frame)})
+		}
+		return pairs, q.got.Frame - first
+	case !q.got.World.Info.Ticked():
+		return q.pairsBy(func(s *side, frame int) (moment, bool) {
+			_, checkpoint := slices.BinarySearch(s.Script.Checkpoints, frame)
+			return moment{at: s.instant(frame).Truncate(time.Millisecond)}, checkpoint
+		})
+	case q.aboutPictures():
+		return q.pairsBy(func(s *side, frame int) (moment, bool) {
+			f := s.run.Frames[frame]
+			if s.DrawTick {
+				f.Alpha = 1
+			}
+			return moment{ticks: int(f.Ticks), alpha: f.Alpha}, within(int(f.Ticks), q.Tick, reach)
+		})
+	}
+	return q.pairsByTick()
+}
+
+func (q *inquiry) aboutPictures() bool { return q.Check == boundaryCheck || q.Check == betweenCheck }
+
+type moment struct {
+	ticks int
+	alpha float64
+	at    time.Duration
+}
+
+// pairsBy pairs the finding's own two frames, and any others that show one moment.
+func (q *inquiry) pairsBy(momentOf func(s *side, frame int) (moment, bool)) (pairs []pair, fault int) {
+	wanted := map[moment]int{}
+	for frame := range slices.Backward(q.want.run.Frames) {
+		if m, ok := momentOf(q.want, frame); ok {
+			wanted[m] = frame
+		}
+	}
+	for frame := range q.got.run.Frames {
+		m, ok := momentOf(q.got, frame)
+		want, paired := wanted[m]
+		if frame == q.got.Frame {
+			want, fault = q.want.Frame, len(pairs)
+		} else if !ok || !paired {
+			continue
+		}
+		pairs = append(pairs, pair{want: shot{want, q.want.DrawTick}, got: shot{frame: frame}, caption: q.got.frameCaption(frame)})
+	}
+	return pairs, fault
+}
+
+// pairsByTick pairs the ticks on which a frame of each side ends. Without DrawTick it takes the
+// frames that are closest in alpha.
+func (q *inquiry) pairsByTick() (pairs []pair, fault int) {
+	drawTick := q.got.World.Info.Can.Has(run.CanDrawTick)
+	wants, gots := q.want.framesByTick(), q.got.framesByTick()
+	for tick := max(q.Tick-reach, 0); tick <= q.Tick+reach; tick++ {
+		if len(wants[tick]) == 0 || len(gots[tick]) == 0 {
+			continue
+		}
+		want, got := wants[tick][0], gots[tick][0]
+		apart := func(want, got int) float64 {
+			return math.Abs(q.want.run.Frames[want].Alpha - q.got.run.Frames[got].Alpha)
+		}
+		for _, frame := range gots[tick] {
+			if !drawTick && apart(want, frame) < apart(want, got) {
+				got = frame
+			}
+		}
+		if tick < q.Tick {
+			fault++
+		}
+		pairs = append(pairs, pair{
+			want: shot{want, drawTick}, got: shot{got, drawTick}, unlike: !drawTick && apart(want, got) != 0,
+			caption: fmt.Sprintf("tick %d (%s)", tick, brief(q.got.run.TimeOf(tick))),
+		})
+	}
+	return pairs, min(fault, len(pairs)-1)
+}
+
+func (s *side) framesByTick() map[int][]int {
+	frames := map[int][]int{}
+	for frame, f := range s.run.Frames {
+		if tick := int(f.Ticks); within(tick, s.fault, reach) {
+			frames[tick] = append(frames[tick], frame)
+		}
+	}
+	return frames
+}
+
+func (s *side) frameCaption(frame int) string {
+	caption := fmt.Sprintf("frame %d (%s)", frame, brief(s.instant(frame)))
+	f := s.run.Frames[frame]
+	if s.World.Info.Ticked() {
+		caption += fmt.Sprintf(", tick %d", f.Ticks)
+	}
+	if f.HasAlpha {
+		caption += ", alpha " + strconv.FormatFloat(f.Alpha, 'g', 3, 64)
+	}
+	return caption
+}
+
+func brief(d time.Duration) string { return timestep.FormatDuration(d.Round(100 * time.Microsecond)) }

@@ -1,0 +1,247 @@
+package evidence
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/replay/replay/internal/run"
+)
+
+// mostLevels is how many different texts a field may take, and still be plotted.
+const mostLevels = 6
+
+// Plot is a quantity round the fault. All its numbers are finite.
+type Plot struct {
+	Title string
+	// Axis names what X counts.
+	Axis string
+	// Fault is where the finding lies on that axis.
+	Fault float64
+	// Either series may have no points.
+	Want, Got Series
+	// Levels, if set, names the values 0, 1 and so on of a quantity that is no number.
+	Levels []string
+	// Allowed, if set, is where the finding wanted Got to be.
+	Allowed *Band
+}
+
+// Series is the quantity in one run.
+type Series struct {
+	Name   string
+	Points []Point
+}
+
+// Point is a value, and Text its exact spelling.
+type Point struct {
+	X, Y float64
+	Text string
+}
+
+// Band is a range of values over a range of the axis.
+type Band struct{ From, To, Low, High float64 }
+
+func (q *inquiry) plots(e *Evidence) []Plot {
+	var plots []Plot
+	switch {
+	case q.Check == pacingCheck:
+		plots = q.pacingPlots()
+	case q.Check == motionCheck:
+		plots = q.motionPlots()
+	case q.Path == string(run.InEvents) && q.want != nil && q.got.fields[q.Path] == nil:
+		plots = []Plot{q.eventPlot()}
+	case q.want == nil && q.Check == purityCheck:
+		plots = q.drawPlots()
+	default:
+		plots = q.fieldPlots(e)
+	}
+	return slices.DeleteFunc(plots, func(p Plot) bool { return len(p.Want.Points)+len(p.Got.Points) == 0 })
+}
+
+func finite(x float64) bool { return math.Abs(x) < 1e300 }
+
+func (s *Series) add(x, y float64) {
+	if finite(y) {
+		s.Points = append(s.Points, Point{x, y, strconv.FormatFloat(y, 'g', 9, 64)})
+	}
+}
+
+// place returns where a tick or checkpoint lies on the axis of overTicks.
+func (s *side) place(n int) float64 {
+	if s.World.Info.Ticked() {
+		return float64(n)
+	}
+	return s.run.TimeOf(n).Seconds()
+}
+
+func (q *inquiry) overTicks(title string) Plot {
+	p := Plot{Title: title, Axis: "tick", Fault: q.got.place(q.got.fault), Got: Series{Name: q.got.name}}
+	if !q.got.World.Info.Ticked() {
+		p.Axis = "host time, s"
+	}
+	if q.want != nil {
+		p.Want.Name = q.want.name
+	}
+	return p
+}
+
+func (q *inquiry) fieldPlots(e *Evidence) []Plot {
+	var plots []Plot
+	for _, path := range q.paths() {
+		p := q.overTicks(path)
+		p.Got.Points = spelled(q.got.fields[path], q.got.place)
+		if q.want != nil {
+			p.Want.Points = spelled(q.want.fields[path], q.want.place)
+		}
+		if p.measure() {
+			plots = append(plots, p)
+		}
+	}
+	if got, read := q.got.fields[q.Path][q.got.fault]; read && q.want != nil && (got != q.Got || q.want.fields[q.Path][q.want.fault] != q.Want) {
+		e.Notes = append(e.Notes, "The plots and pictures come from reruns, whose values are not the same as the finding's.")
+	}
+	return plots
+}
+
+// drawPlots shows the fields that a draw changes.
+func (q *inquiry) drawPlots() []Plot {
+	var plots []Plot
+	place := func(frame int) float64 { return float64(frame) }
+	for _, path := range q.paths() {
+		p := Plot{
+			Title: path, Axis: "frame", Fault: place(q.got.Frame),
+			Want: Series{"before the draw", spelled(q.got.before[path], place)},
+			Got:  Series{"after the draw", spelled(q.got.after[path], place)},
+		}
+		if p.measure() {
+			plots = append(plots, p)
+		}
+	}
+	return plots
+}
+
+func spelled(texts map[int]string, place func(int) float64) []Point {
+	var points []Point
+	for _, n := range slices.Sorted(maps.Keys(texts)) {
+		points = append(points, Point{X: place(n), Text: texts[n]})
+	}
+	return points
+}
+
+// measure gives each point the number that it spells or, if there are few texts, its level. It
+// reports whether that leaves anything to plot.
+func (p *Plot) measure() bool {
+	all := slices.Concat(p.Want.Points, p.Got.Points)
+	var texts []string
+	for _, point := range all {
+		texts = append(texts, point.Text)
+	}
+	slices.Sort(texts)
+	texts = slices.Compact(texts)
+	number := func(text string) (float64, bool) {
+		y, err := strconv.ParseFloat(text, 64)
+		return y, err == nil && finite(y)
+	}
+	if len(texts) <= mostLevels && slices.ContainsFunc(texts, func(text string) bool { _, ok := number(text); return !ok }) {
+		p.Levels = texts
+		number = func(text string) (float64, bool) { return float64(slices.Index(texts, text)), true }
+	}
+	for _, s := range []*Series{&p.Want, &p.Got} {
+		var kept []Point
+		for _, point := range s.Points {
+			if y, ok := number(point.Text); ok {
+				kept = append(kept, Point{point.X, y, point.Text})
+			}
+		}
+		s.Points = kept
+	}
+	return len(p.Want.Points)+len(p.Got.Points) > 0
+}
+
+func (q *inquiry) eventPlot() Plot {
+	p := q.overTicks("count of events")
+	for s, series := range map[*side]*Series{q.want: &p.Want, q.got: &p.Got} {
+		for n := max(s.fault-reach, 1); n <= min(s.fault+reach, s.run.States.Len()); n++ {
+			series.add(s.place(n), float64(len(s.run.EventsOf(n))))
+		}
+	}
+	return p
+}
+
+// pacingPlots shows game time against host time, and then their difference, since a breach may be a
+// thousandth of a tick.
+func (q *inquiry) pacingPlots() []Plot {
+	r := q.got.run
+	pace := Plot{
+		Title: "game time, in ticks", Axis: "host time, s", Fault: q.got.instant(q.got.Frame).Seconds(),
+		Want: Series{Name: "in step with the host"}, Got: Series{Name: q.got.name},
+	}
+	lead := pace
+	lead.Title = "ticks ahead of the host"
+	first, last := q.got.framesNear(reach)
+	due := 0.0
+	for frame := 0; frame <= last; frame++ {
+		if frame > 0 {
+			due += (r.Instants[frame] - r.Instants[frame-1]).Seconds() * r.Info.Rate.Hz() * r.SpeedAfter(frame-1)
+		}
+		if frame < first {
+			continue
+		}
+		x := r.Instants[frame].Seconds()
+		pace.Want.add(x, rounded(due))
+		pace.Got.add(x, rounded(r.GameTime(frame)))
+		lead.Want.add(x, 0)
+		lead.Got.add(x, rounded(r.GameTime(frame)-due))
+		if low, high, ok := tickRange(q.Want); ok && frame == q.got.Frame && q.Path == "game time" {
+			pace.Allowed = &Band{x, x, low, high}
+			lead.Allowed = &Band{x, x, rounded(low - due), rounded(high - due)}
+		}
+	}
+	return []Plot{pace, lead}
+}
+
+// rounded keeps the four decimals that a pacing finding has.
+func rounded(ticks float64) float64 { return math.Round(ticks*1e4)/1e4 + 0 }
+
+// tickRange reads "15 ticks" or "13 to 15 ticks".
+func tickRange(text string) (low, high float64, ok bool) {
+	n, _ := fmt.Sscanf(text, "%g to %g", &low, &high)
+	if n == 1 {
+		high = low
+	}
+	return low, high, n > 0 && finite(low) && finite(high)
+}
+
+func (q *inquiry) motionPlots() []Plot {
+	var plots []Plot
+	for _, name := range []string{"x", "y"} {
+		plots = append(plots, Plot{Title: q.Path + ": " + name, Axis: "frame", Fault: float64(q.got.Frame), Got: Series{Name: q.got.name}})
+	}
+	first, last := q.got.framesNear(reach)
+	from, to := q.got.Frame, q.got.Frame
+	for frame := first; frame <= last; frame++ {
+		if s, drawn := q.got.sprite[frame]; drawn {
+			plots[0].Got.add(float64(frame), s.X)
+			plots[1].Got.add(float64(frame), s.Y)
+		}
+		if int(q.got.run.Frames[frame].Ticks) == q.Tick {
+			from, to = min(from, frame), max(to, frame)
+		}
+	}
+	start, end, moves := strings.Cut(q.Want, " to ")
+	if !moves {
+		end = start
+	}
+	var a, b [2]float64
+	if n, _ := fmt.Sscanf(start+end, "(%g, %g)(%g, %g)", &a[0], &a[1], &b[0], &b[1]); n == 4 {
+		for i := range plots {
+			if finite(a[i]) && finite(b[i]) {
+				plots[i].Allowed = &Band{float64(from), float64(to), min(a[i], b[i]), max(a[i], b[i])}
+			}
+		}
+	}
+	return plots
+}
