@@ -1,0 +1,68 @@
+name: replay
+description: Check that a simulation does the same thing however its host paces its frames
+branding:
+  icon: repeat
+  color: green
+
+inputs:
+  command:
+    description: verify or fuzz
+    default: verify
+  scenarios:
+    description: Scenario files or folders, one a line. fuzz takes one scenario
+    default: .
+  shard:
+    description: This job's share of the work, as I/N with I from 0
+    default: ""
+  fuzz-seed:
+    description: For fuzz, the seed that chooses the cases. Every shard needs the same one
+    default: ""
+  args:
+    description: More arguments, one a line and unquoted, such as --cases=5000
+    default: ""
+  working-directory:
+    description: The folder that paths are relative to
+    default: .
+  setup-go:
+    description: Whether to put the Go that builds replay on PATH. Give false if the job has set up its own
+    default: "true"
+
+runs:
+  using: composite
+  steps:
+    - if: inputs.setup-go == 'true'
+      uses: actions/setup-go@v6
+      with:
+        go-version-file: ${{ github.action_path }}/go.mod
+        cache: false
+    - name: Build replay
+      shell: bash
+      run: |
+        GOWORK=off CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/replay-bin/" ./cmd/replay
+        echo "$RUNNER_TEMP/replay-bin" >>"$GITHUB_PATH"
+    - name: Run replay
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      # Inputs come through the environment, so that the shell never reads one as code.
+      env:
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_SCENARIOS: ${{ inputs.scenarios }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_FUZZ_SEED: ${{ inputs.fuzz-seed }}
+        INPUT_ARGS: ${{ inputs.args }}
+      run: |
+        if [[ $INPUT_COMMAND != verify && $INPUT_COMMAND != fuzz ]]; then
+          echo "::error::The input 'command' must be verify or fuzz"
+          exit 2
+        fi
+        words=("$INPUT_COMMAND" --format=github)
+        while IFS= read -r line; do
+          if [[ $line == -* ]]; then line=./$line; fi
+          if [[ -n $line ]]; then words+=("$line"); fi
+        done <<<"${INPUT_SCENARIOS//$'\r'/}"
+        if [[ -n $INPUT_SHARD ]]; then words+=("--shard=$INPUT_SHARD"); fi
+        if [[ -n $INPUT_FUZZ_SEED ]]; then words+=("--fuzz-seed=$INPUT_FUZZ_SEED"); fi
+        while IFS= read -r line; do
+          if [[ -n $line ]]; then words+=("$line"); fi
+        done <<<"${INPUT_ARGS//$'\r'/}"
+        exec replay "${words[@]}"
