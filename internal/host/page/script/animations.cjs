@@ -4,7 +4,7 @@
 // browser would send its events with some real frame, so those are swallowed and made here too.
 "use strict";
 
-const { afterCall } = require("./patch.cjs");
+const { afterCall, override } = require("./patch.cjs");
 
 const CSS_EVENTS = ["animationstart", "animationiteration", "animationend", "transitionrun", "transitionstart", "transitionend"];
 
@@ -66,15 +66,14 @@ function followClock(clock) {
   let seenAt = clock.ns;
 
   const follow = (/** @type {Animation} */ animation) => {
-    if (courses.has(animation) || !(animation.timeline instanceof DocumentTimeline)) return;
-    courses.set(animation, undefined);
-    animation.addEventListener("finish", swallow, true);
+    if (!courses.has(animation) && animation.timeline instanceof DocumentTimeline) courses.set(animation, undefined);
   };
   const swallowIn = (/** @type {EventTarget} */ root) => CSS_EVENTS.forEach((type) => root.addEventListener(type, swallow, true));
   swallowIn(window);
   afterCall(Element.prototype, "attachShadow", (_, root) => (roots.push(root), swallowIn(root)));
   afterCall(Element.prototype, "animate", (_, animation) => follow(animation));
   afterCall(Animation.prototype, "play", follow);
+  swallowFinish();
   replaceTimeline(clock);
 
   /**
@@ -117,6 +116,25 @@ function followClock(clock) {
       return events;
     },
   };
+}
+
+/** An animation calls its listeners in the order of their adding, so this one goes in before any other. */
+function swallowFinish() {
+  const listen = EventTarget.prototype.addEventListener;
+  const onfinish = Object.getOwnPropertyDescriptor(Animation.prototype, "onfinish");
+  Object.defineProperty(Animation.prototype, "onfinish", {
+    set(handler) {
+      listen.call(this, "finish", swallow, true);
+      onfinish?.set?.call(this, handler);
+    },
+  });
+  override(Animation.prototype, {
+    /** @param {Parameters<typeof listen>} args */
+    addEventListener(...args) {
+      listen.call(this, "finish", swallow, true);
+      listen.apply(this, args);
+    },
+  });
 }
 
 /** @param {import("./clock.cjs").Clock} clock */

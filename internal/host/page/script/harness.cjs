@@ -136,6 +136,7 @@ class Harness {
     this.probe.beginFrame();
     platform.beginFrame?.();
     const animationEvents = platform.animate?.() ?? [];
+    if (animationEvents.length > 0) await platform.settle(); // the promises of those that have finished
     for (const input of inputs) await this.runEach(this.deliveries(input));
     this.timersFired += await this.runEach(clock.dueTimers());
     await this.runEach(animationEvents);

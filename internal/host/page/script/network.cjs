@@ -18,8 +18,16 @@ class EventHolder {
     this.loads = loads;
     this.types = types;
     this.isLast = isLast;
-    /** @type {WeakMap<EventTarget, () => void>} how to stop holding each target's events */
+    /** @type {WeakMap<EventTarget, {copies: Event[], arrive: (deliver?: () => void) => void}>} */
     this.held = new WeakMap();
+  }
+
+  /**
+   * Only on a node does a capturing listener go first, so any other target must be watched from birth.
+   * @param {EventTarget} target
+   */
+  watch(target) {
+    for (const type of this.types) target.addEventListener(type, this, true);
   }
 
   /**
@@ -28,33 +36,30 @@ class EventHolder {
    */
   hold(target, unheld) {
     this.cancel(target);
-    const arrive = this.loads.begin(unheld);
-    /** @type {Event[]} */
-    const copies = [];
-    const listener = (/** @type {Event} */ event) => {
-      if (!event.isTrusted) return;
-      event.stopImmediatePropagation();
-      // A request's states on the way come as its bytes do; only the last is the same in every run.
-      if (target instanceof XMLHttpRequest && target.readyState !== target.DONE) return;
-      copies.push(event instanceof ProgressEvent ? new ProgressEvent(event.type, event) : new Event(event.type));
-      if (!this.isLast(event)) return;
-      arrive(() => {
-        if (this.held.get(target) !== stop) return;
-        this.cancel(target);
-        copies.forEach((copy) => target.dispatchEvent(copy));
-      });
-    };
-    const stop = () => {
-      this.types.forEach((type) => target.removeEventListener(type, listener, true));
-      arrive();
-    };
-    this.types.forEach((type) => target.addEventListener(type, listener, true));
-    this.held.set(target, stop);
+    this.watch(target);
+    this.held.set(target, { copies: [], arrive: this.loads.begin(unheld) });
+  }
+
+  /** @param {Event} event */
+  handleEvent(event) {
+    const target = /** @type {EventTarget} */ (event.currentTarget);
+    const load = this.held.get(target);
+    if (!load || !event.isTrusted) return;
+    event.stopImmediatePropagation();
+    // A request's states on the way come as its bytes do; only the last is the same in every run.
+    if (target instanceof XMLHttpRequest && target.readyState !== target.DONE) return;
+    load.copies.push(event instanceof ProgressEvent ? new ProgressEvent(event.type, event) : new Event(event.type));
+    if (!this.isLast(event)) return;
+    load.arrive(() => {
+      if (this.held.get(target) !== load) return;
+      this.held.delete(target);
+      for (const copy of load.copies) target.dispatchEvent(copy);
+    });
   }
 
   /** @param {EventTarget} target */
   cancel(target) {
-    this.held.get(target)?.();
+    this.held.get(target)?.arrive();
     this.held.delete(target);
   }
 }
@@ -120,6 +125,14 @@ function holdRequests(loads) {
   const request = XMLHttpRequest.prototype;
   const { abort } = request;
   const blocking = new WeakSet();
+  const Watched = new Proxy(XMLHttpRequest, {
+    construct(Real, args, newTarget) {
+      const xhr = Reflect.construct(Real, args, newTarget);
+      holder.watch(xhr);
+      return xhr;
+    },
+  });
+  override(globalThis, { XMLHttpRequest: Watched });
   afterCall(request, "open", (xhr, _, args) => {
     holder.cancel(xhr);
     if (args.length > 2 && !args[2]) blocking.add(xhr);
