@@ -109,5 +109,5 @@ func (j *job) refuseEmpty(reference *check.Outcome) error {
 		return nil
 	}
 	return fmt.Errorf("%s: the world ran no tick, so there is nothing to compare; "+
-		"give a longer length, see that it is not paused, and call Tick after each tick", j.world.Name)
+		"give a longer length, and see that it is not paused and reports each tick", j.world.Name)
 }

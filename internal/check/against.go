@@ -28,7 +28,7 @@ func (t *trial) against(aspect run.Aspect) Result {
 		}
 	default:
 		if result.Compared = eventsThrough(t.run, both); len(t.run.Events)+len(theirs.run.Events) == 0 {
-			return unavailable(noEvents)
+			return unavailable(needEvents(t))
 		}
 		if m := run.CompareEvents(t.run, theirs.run); m != nil {
 			result.Fault = l.tickFault("", t.side(), theirs, m.Tick, m)

@@ -43,7 +43,7 @@ func (t *trial) chooseBaseline() *baseline {
 		}
 	}
 	if t.takings() == nil || ref.takings() == nil {
-		b.limit(t.lastSureTick(), "an input may have reached another tick than in the reference: call Used for each input, and set ReportsUsed")
+		b.limit(t.lastSureTick(), "an input may have reached another tick than in the reference, and "+needUsed(t))
 		return b
 	}
 	m := t.movement()

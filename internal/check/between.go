@@ -34,6 +34,8 @@ func checkBetween(t *trial) Result {
 	slices.SortStableFunc(pairs.suspects, func(a, b [2]shot) int { return a[1].frame - b[1].frame })
 	result, pair := pairs.result("one presentation time has two pictures")
 	switch {
+	case pair == nil && result.Compared+result.Uncompared == 0:
+		return unavailable("no frame fell inside a tick")
 	case pair == nil && result.Compared == 0:
 		return unavailable("no two frames showed exactly the same alpha; a loop that sums floats rarely repeats one")
 	case pair != nil && paused(r, pair[1].frame):

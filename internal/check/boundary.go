@@ -39,7 +39,7 @@ func checkBoundary(t *trial) Result {
 	case t.Reference:
 		result.Fault.Cause = "Draw at alpha 1 and DrawTick give two pictures of one tick, in the same run: the blend does not end on the newer position"
 	case !r.HasAlpha():
-		result.Fault.Cause = "one tick has two pictures, and the world reports no alpha: if it blends, call Alpha in Frame; if not, something is animated by frames"
+		result.Fault.Cause = "one tick has two pictures, and the world reports no alpha: if it blends, " + t.dialect().Alpha + "; if not, something is animated by frames"
 	default:
 		result.Fault.hint = "the picture depends on more than the state: the reference draws the same ticks otherwise"
 	}

@@ -59,7 +59,7 @@ func (t *trial) declareCatchUp(f *Fault) bool {
 	}
 	declared := t.lab.catchUp
 	var candidates []scenario.CatchUp
-	for _, n := range []int{ran, advance, busiest} {
+	for _, n := range []int{busiest, advance, ran} {
 		if n > 0 {
 			candidates = append(candidates, scenario.CatchUp{Cap: n, Pause: declared.Pause}, scenario.CatchUp{Repay: n, Pause: declared.Pause})
 		}
@@ -90,7 +90,7 @@ func policyText(c scenario.CatchUp) string {
 	return "a late frame runs every tick that is due"
 }
 
-// keepsPace tries a policy on the trial's frames, and on short frames round a long stall. A loose
+// keepsPace tries a policy on the trial's frames, and on short frames round long stalls. A loose
 // policy excuses much, so the second keeps it from explaining away a loop that is simply slow.
 func (t *trial) keepsPace(c scenario.CatchUp) bool {
 	rules := t.lab.rules
@@ -101,8 +101,8 @@ func (t *trial) keepsPace(c scenario.CatchUp) bool {
 	third := t.run.Info.Rate.Boundary(1) / 3
 	stall := time.Duration(9*max(c.Cap, c.Repay)+15) * third
 	script := run.Script{Origin: t.run.Origin}
-	for i := range time.Duration(60) {
-		script.Instants = append(script.Instants, i*third+i/30*stall)
+	for i := range time.Duration(100) {
+		script.Instants = append(script.Instants, i*third+i/20*stall)
 	}
 	return measurePace(t.lab.run(script.Origin, script.Plan(nil)), rules).fault == nil
 }

@@ -1,12 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"sort"
 
 	"github.com/replay/replay/internal/run"
 )
-
-const noEvents = "the world reported no event: call Event when something happens"
 
 // checkEvents holds that each tick has the baseline's events, in order. It cannot see an effect,
 // such as a sound, that the world does not report.
@@ -31,7 +30,7 @@ func checkEvents(t *trial) Result {
 	case failed:
 		result.Fault = t.lab.tickFault("events differ", b.side, t.side(), m.Tick, m)
 	case result.Compared+result.Uncompared == 0:
-		return unavailable(noEvents)
+		return unavailable(cmp.Or(needEvents(t), ticks.Reason, "no event fell in the ticks that both runs reached"))
 	}
 	return result
 }

@@ -117,7 +117,10 @@ func must[T any](value T, err error) T {
 func (l *Lab) execute(w *subject.Ready, origin time.Duration, fresh bool, plan run.Plan) *run.Run {
 	start := w.Start
 	start.Origin, start.Fresh = origin, fresh
-	r := must(run.Execute(l.ctx, w.Host, start, plan))
+	r := must(run.Execute(l.ctx, w.Host, start, func(d *run.Driver) {
+		d.HashesOnly = true // a rerun names the field, except for golden and repeat
+		plan(d)
+	}))
 	if r.Crash != nil {
 		panic(halt{crash: crashFault(w, r)})
 	}

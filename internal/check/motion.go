@@ -16,7 +16,7 @@ const inset = 0.001
 // drawn without a call of Sprite.
 func checkMotion(t *trial) Result {
 	if t.takings() == nil && len(t.run.Speeds) > 0 {
-		return unavailable("the world changes speed and does not report its inputs: call Used for each, and set ReportsUsed")
+		return unavailable("the speed changes, and " + needUsed(t))
 	}
 	if t.sprites.total == 0 {
 		return unavailable("no frame fell inside a tick")

@@ -10,22 +10,25 @@ import (
 // need returns what a trial lacks for a check and how to add it, or "".
 type need func(*trial) string
 
-func unless(has bool, lack string) string {
-	if has {
+// unless returns "" if the trial has something, and otherwise the lack and how to mend it.
+func unless(has bool, lack, mend string) string {
+	switch {
+	case has:
 		return ""
+	case mend == "":
+		return lack
 	}
-	return lack
+	return lack + ": " + mend
 }
 
+func (t *trial) dialect() run.Dialect { return t.lab.world.Host.Traits().Dialect }
+
 func needTicks(t *trial) string {
-	if t.can(run.Millisecond) {
-		return "a component reports no ticks"
-	}
-	return unless(t.run.Info.Ticked(), "the world has no ticks: give it a Rate, and call Tick after each one")
+	return unless(t.run.Info.Ticked(), "the world reports no ticks", t.dialect().Ticks)
 }
 
 func needDraw(t *trial) string {
-	return unless(t.can(run.CanDraw), "the world does not draw: add Draw")
+	return unless(t.can(run.CanDraw), "the world does not draw", t.dialect().Draw)
 }
 
 func needSeparateDraw(t *trial) string {
@@ -39,34 +42,36 @@ func needSeparateDraw(t *trial) string {
 }
 
 func needUsed(t *trial) string {
-	return unless(t.can(run.ReportsUsed), "the world does not report its inputs: call Used for each, and set ReportsUsed")
+	return unless(t.can(run.ReportsUsed), "the world does not report its inputs", t.dialect().Used)
 }
 
 func needInputs(t *trial) string {
-	return unless(len(t.run.Deliveries) > 0, "the scenario has no inputs: add some under inputs")
+	return unless(len(t.run.Deliveries) > 0, "the scenario has no inputs", "add some under inputs")
 }
 
 func needSave(t *trial) string {
-	if t.can(run.Millisecond) {
-		return "a component cannot be saved"
-	}
-	return unless(t.can(run.CanSave), "the world cannot be saved: add Save and Load")
+	return unless(t.can(run.CanSave), "the world cannot be saved", t.dialect().Save)
 }
 
 func needWake(t *trial) string {
-	return unless(t.run.Wakes() || t.can(run.Millisecond) && t.baseline().run.Wakes(), "the world asks for no wake: call Wake in Frame")
+	return unless(t.run.Wakes() || t.can(run.Millisecond) && t.baseline().run.Wakes(), "the world asks for no wake", t.dialect().Wake)
 }
 
 func needAlpha(t *trial) string {
-	return unless(t.run.HasAlpha(), "the world reports no alpha: call Alpha in Frame if it blends")
+	return unless(t.run.HasAlpha(), "the world reports no alpha", t.dialect().Alpha)
 }
 
 func needSprites(t *trial) string {
-	return unless(t.sawSprite, "the world reports no sprites: call Sprite while drawing")
+	return unless(t.sawSprite, "the world reports no sprites", t.dialect().Sprite)
+}
+
+// needEvents is not in the table, since a run with no event may differ from a baseline with some.
+func needEvents(t *trial) string {
+	return unless(len(t.run.Events) > 0, "the world reported no event", t.dialect().Event)
 }
 
 func needExpectations(t *trial) string {
-	return unless(len(t.lab.world.Expect) > 0, "the scenario expects nothing: add lines under expect")
+	return unless(len(t.lab.world.Expect) > 0, "the scenario expects nothing", "add lines under expect")
 }
 
 func (c Check) missing(t *trial) string {
@@ -93,7 +98,7 @@ func Offers(ctx context.Context, world *subject.Ready) (offers []Offer, err erro
 		for _, c := range Table {
 			offer := Offer{c.Name, c.missing(t)}
 			if c.Name == "events" && offer.Missing == "" {
-				offer.Missing = unless(len(t.run.Events) > 0, noEvents)
+				offer.Missing = needEvents(t)
 			}
 			offers = append(offers, offer)
 		}

@@ -63,6 +63,9 @@ func (l *Lab) try(c Case, thorough bool) (*Outcome, error) {
 				return
 			}
 		}
+		if o.Fault() == nil {
+			t.sprites = sightings{} // the lab keeps the reference, and only Explain would look again
+		}
 		if thorough {
 			o.LookAlikes, o.Warnings = t.lookAlikes(), t.warnings()
 		}

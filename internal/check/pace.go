@@ -70,7 +70,7 @@ func (r rules) allow(s step, hz float64) allowance {
 		a.span = span{0, s.gap * max(s.fastest, 1)}
 	}
 	// Many loops clamp the gap instead of counting ticks, and so may stop a tick short of the cap.
-	if n := float64(r.catchUp.Cap); n > 0 && s.gap*max(s.fastest, 1) >= max(n-1, 1)-s.tolerance {
+	if n := float64(r.catchUp.Cap); n > 0 && s.gap*max(s.fastest, 1) >= max(n-1, 1)-(s.tolerance-r.slack) {
 		a.drops = true
 		a.lo = min(a.lo, (n-1)*s.from)
 		if s.fastest > 1 {
@@ -127,6 +127,7 @@ func measurePace(r *run.Run, rules rules) *pace {
 	p := &pace{disturbed: never, longGap: never}
 	hz := r.Info.Rate.Hz()
 	var due span
+	var undropped float64 // where game time would be, less the drops already noted
 	chose := false // since the last frame that left nothing owed
 	rules.steps(r, func(s step) {
 		i, f := s.frame, r.Frames[s.frame]
@@ -137,18 +138,22 @@ func measurePace(r *run.Run, rules rules) *pace {
 			}
 		}
 		a := rules.allow(s, hz)
-		full := due.lo + s.gap*s.from
 		due = span{due.lo + a.lo, due.hi + a.hi}
 
 		fault := rules.breach(r, s, due, a.lags)
 		if fault != nil && p.fault == nil {
 			p.fault, p.faultFrame = fault, i
 		}
-		if lost := full - claimed(r, i).hi; (a.drops || fault != nil) && !a.lags && !s.interrupted && lost > s.tolerance {
-			if !f.HasAlpha {
-				lost = s.gap*s.from - float64(s.ran)
-			}
-			p.drops = append(p.drops, Drop{i, time.Duration(lost / hz * 1e9).Round(time.Microsecond)})
+		undropped += s.gap * s.from
+		lost := undropped - r.GameTime(i)
+		if !f.HasAlpha {
+			lost = math.Trunc(lost + 0.001)
+		}
+		if s.interrupted || i == 0 {
+			undropped = r.GameTime(i)
+		} else if (a.drops || fault != nil) && !a.lags && math.Abs(lost) > s.tolerance-rules.slack {
+			undropped -= lost
+			p.drop(i, time.Duration(lost/hz*1e9).Round(time.Microsecond))
 		}
 		if a.paused {
 			p.longGap = min(p.longGap, i)
@@ -164,4 +169,17 @@ func measurePace(r *run.Run, rules rules) *pace {
 		}
 	})
 	return p
+}
+
+// drop notes lost time. A loop that gains time again had only deferred what it lost.
+func (p *pace) drop(frame int, lost time.Duration) {
+	if lost > 0 {
+		p.drops = append(p.drops, Drop{frame, lost})
+	}
+	for gained := -lost; gained > 0 && len(p.drops) > 0; {
+		last := &p.drops[len(p.drops)-1]
+		if last.Time, gained = last.Time-gained, gained-last.Time; last.Time <= 10*time.Microsecond {
+			p.drops = p.drops[:len(p.drops)-1]
+		}
+	}
 }

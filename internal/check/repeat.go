@@ -22,6 +22,7 @@ func checkRepeat(t *trial) Result {
 // rerun makes the trial's run again, and keeps the states of the ticks from..to.
 func (t *trial) rerun(fresh bool, from, to int) *run.Run {
 	return t.lab.execute(t.lab.world, t.run.Origin, fresh, func(d *run.Driver) {
+		d.HashesOnly = !t.Reference && to == 0
 		d.Keep = func(tick int) bool { return from <= tick && tick <= to }
 		t.run.Script.Plan(t.side().look())(d)
 	})
@@ -53,9 +54,11 @@ func (t *trial) explainRepeat(f *Fault, m *run.Mismatch, fresh bool) {
 	const reach = 16
 	if m.Aspect == run.InState {
 		a, b := t.rerun(false, m.Tick-reach, m.Tick+reach), t.rerun(fresh, m.Tick-reach, m.Tick+reach)
-		if again := run.CompareStates(a, b); again != nil && a.Values[again.Tick] != nil {
+		if again := run.CompareStates(a, b); again != nil {
 			*f = *t.repeatFault(again)
-			f.setDifferences(a.Values[again.Tick], b.Values[again.Tick], state.Tolerance{})
+			if want, got := a.Values[again.Tick], b.Values[again.Tick]; want != nil && got != nil {
+				f.setDifferences(want, got, state.Tolerance{})
+			}
 		}
 	}
 	if !t.lab.world.Host.Traits().Fresh {

@@ -37,7 +37,7 @@ type trial struct {
 func (l *Lab) newTrial(c Case, probed bool) *trial {
 	t := &trial{Case: c, lab: l, probed: probed}
 	t.run = l.run(c.Schedule.Origin, func(d *run.Driver) {
-		d.Keep = keepCheckpoints(d.Run.Info)
+		d.Keep, d.HashesOnly = keepCheckpoints(d.Run.Info), !c.Reference
 		run.Follow(c.Schedule, l.inputs, t.look(t))(d)
 	})
 	t.pace = sync.OnceValue(func() *pace { return measurePace(t.run, l.rules) })

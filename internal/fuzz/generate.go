@@ -81,9 +81,7 @@ func (b *builder) oneIn(n int) bool { return b.below(n) == n-1 }
 
 func pick[T any](b *builder, from ...T) T { return from[b.below(len(from))] }
 
-// Gap draws a gap from 1 ms to 5 s, each doubling being as likely as the next.
-func Gap(source rand.Source) time.Duration { return (&builder{source: source}).gap() }
-
+// gap draws a gap from 1 ms to 5 s, each doubling being as likely as the next.
 func (b *builder) gap() time.Duration {
 	for {
 		least := time.Millisecond << b.below(13)

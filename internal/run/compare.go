@@ -48,6 +48,9 @@ func CompareStates(want, got *Run) *Mismatch {
 }
 
 func differingFields(want, got state.Digest) []string {
+	if len(want.Names) == 0 || len(got.Names) == 0 {
+		return nil // a side that kept no fields does not lack them
+	}
 	var names []string
 	for i, name := range want.Names {
 		if j := slices.Index(got.Names, name); j < 0 || got.Fields[j] != want.Fields[i] {

@@ -32,6 +32,7 @@ type Traits struct {
 	// Unguarded hosts cannot stop their world, so Execute watches Start.Pulse for them. Any
 	// other host enforces Start.Timeout itself.
 	Unguarded bool
+	Dialect   Dialect
 }
 
 // Start is what a session starts with.

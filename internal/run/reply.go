@@ -105,6 +105,9 @@ func (d *Driver) addState(raw RawState) error {
 }
 
 func (d *Driver) appendState(digest state.Digest, value *state.Value) {
+	if d.HashesOnly {
+		digest = state.Digest{Hash: digest.Hash}
+	}
 	d.Run.States.Append(digest)
 	n := d.Run.States.Len()
 	d.start.Pulse.reach(n)

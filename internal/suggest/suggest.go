@@ -18,7 +18,9 @@ func Nearest(word string, known []string) string {
 	}
 	best, bestDistance := "", max(2, len(word)/3)+1
 	for _, k := range known {
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(k)); d < bestDistance && d < len(k) {
+		// On a tie the longer word wins, since a letter is dropped more often than added.
+		d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(k))
+		if d < len(k) && (d < bestDistance || d == bestDistance && best != "" && len(k) > len(best)) {
 			best, bestDistance = k, d
 		}
 	}

@@ -26,7 +26,9 @@ func New(factory world.Factory, parallel bool) run.Host {
 	return &host{factory: factory, parallel: parallel, open: map[*session]struct{}{}}
 }
 
-func (h *host) Traits() run.Traits { return run.Traits{Parallel: h.parallel, Unguarded: true} }
+func (h *host) Traits() run.Traits {
+	return run.Traits{Parallel: h.parallel, Unguarded: true, Dialect: run.GoDialect}
+}
 
 func (h *host) Close() error { return nil }
 

@@ -68,7 +68,7 @@ func New(o Options) (run.Host, error) {
 	return &host{processes, scratch}, nil
 }
 
-func (h *host) Traits() run.Traits { return run.Traits{Parallel: true} }
+func (h *host) Traits() run.Traits { return run.Traits{Parallel: true, Dialect: run.PageDialect} }
 
 func (h *host) Start(ctx context.Context, start run.Start) (run.Session, error) {
 	start.Fresh = true

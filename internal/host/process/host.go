@@ -33,7 +33,9 @@ type host struct {
 // running as it has had sessions open at once.
 func New(o Options) run.Host { return &host{options: o, busy: map[*child]struct{}{}} }
 
-func (h *host) Traits() run.Traits { return run.Traits{Parallel: true, Fresh: true} }
+func (h *host) Traits() run.Traits {
+	return run.Traits{Parallel: true, Fresh: true, Dialect: run.ProtocolDialect}
+}
 
 func (h *host) Start(ctx context.Context, start run.Start) (run.Session, error) {
 	if ctx.Err() != nil {
