@@ -36,7 +36,7 @@ type Host struct {
 func Open(path string) (*Host, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read the component: %w", err)
 	}
 	defer func() { _ = f.Close() }()
 	binary, err := io.ReadAll(io.LimitReader(f, maxFile+1))

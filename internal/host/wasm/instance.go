@@ -85,7 +85,7 @@ func (in *instance) failure(where string, err error) error {
 	}
 	cause = fmt.Sprintf("it trapped in %s: %s", where, strings.TrimPrefix(cause, "wasm error: "))
 	if in.memory != nil && in.memory.Size() > maxPages*pageSize/2 {
-		cause += fmt.Sprintf(" (it had %d MiB of memory, and cannot grow %v)", in.memory.Size()>>20, errMemory)
+		cause += fmt.Sprintf(" (it had %d MiB of memory, and the limit is %d MiB)", in.memory.Size()>>20, maxPages*pageSize>>20)
 	}
 	return &run.Failure{Cause: cause, Detail: stack}
 }

@@ -14,8 +14,9 @@ import (
 	"github.com/replay/replay/internal/state"
 )
 
-// layoutKey holds a hash of what a JSON text has besides its values. It sorts after other keys.
-const layoutKey = "~layout"
+// layoutField holds a hash of what a JSON text has besides its values. That changes whenever a list
+// grows, and a finding names the shallowest difference, so it lies deep enough to come after the list.
+const layoutField = `"~layout":{"hash":{"of":{"spacing":{"and":{"key":{"order":"%016x"}}}}}}`
 
 // viewer shows output as a state, so that a difference has a path. No two outputs have one state.
 // Golden files hold the hashes of these states, so their shapes may never change.
@@ -48,7 +49,7 @@ func (v *viewer) fields(output []byte) []byte {
 	if text[0] == '[' {
 		members = append([]byte(`"item":`), v.values...)
 	}
-	fields := fmt.Appendf(nil, `{%q:"%016x"`, layoutKey, xxhash.Sum64(v.layout))
+	fields := fmt.Appendf(nil, "{"+layoutField, xxhash.Sum64(v.layout))
 	if len(members) > 0 {
 		fields = append(append(fields, ','), members...)
 	}
