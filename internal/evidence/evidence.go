@@ -67,9 +67,14 @@ func (g *Gatherer) Gather(ctx context.Context, r *verify.Report) *Evidence {
 	if !g.found || len(r.Findings) == 0 {
 		return e
 	}
-	q, err := g.newInquiry(ctx, r.Findings[0])
+	f := r.Findings[0]
+	pinned := slices.ContainsFunc(r.Runs, func(run verify.RunSummary) bool { return run.Schedule == f.Schedule && run.Pinned })
+	q, err := g.newInquiry(ctx, f, pinned)
 	if q != nil {
 		err = q.gather(ctx, e)
+		if f.Check == inputCheck && len(e.Film.Steps) > 0 && (pinned || q.got.World.NextTick) {
+			e.Notes = append(e.Notes, "Inputs may rightly reach other ticks than in the reference here, so not all of the difference need be the fault's.")
+		}
 	}
 	if err != nil {
 		reason, _, _ := strings.Cut(err.Error(), "\n")

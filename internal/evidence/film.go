@@ -23,8 +23,10 @@ type Film struct {
 	// Want and Got name the sides. Want is "" if there is only one.
 	Want, Got string
 	Steps     []Step
-	// Fault is the index of the first step that is not before the fault.
+	// Fault is the index of the fault's step. Near says that no frame ended on the fault's tick, so
+	// that this is the step after it, or else the last.
 	Fault int
+	Near  bool
 }
 
 // Step is one moment of a film. Want and Difference are empty if there is only one side.
@@ -65,7 +67,7 @@ func (q *inquiry) film(ctx context.Context, e *Evidence) error {
 		e.Notes = append(e.Notes, "There are no pictures, since a rerun did not draw the fault again.")
 		return nil
 	}
-	e.Film = Film{Got: q.got.name, Steps: steps, Fault: fault}
+	e.Film = Film{Got: q.got.name, Steps: steps, Fault: fault, Near: q.byTick() && pairs[fault].tick != q.Tick}
 	e.Film.trim(math.MaxInt)
 	if q.want != nil {
 		e.Film.Want = q.want.name

@@ -44,7 +44,7 @@ type side struct {
 var errEnough = errors.New("the rerun has gone far enough")
 
 // newInquiry returns nil if the finding has no run to show.
-func (g *Gatherer) newInquiry(ctx context.Context, f verify.Finding) (*inquiry, error) {
+func (g *Gatherer) newInquiry(ctx context.Context, f verify.Finding, pinned bool) (*inquiry, error) {
 	want, got := g.want, g.got
 	switch {
 	case f.Check == check.Repeat:
@@ -59,17 +59,19 @@ func (g *Gatherer) newInquiry(ctx context.Context, f verify.Finding) (*inquiry, 
 	case got == nil || got.Frame < 0 || got.Frame >= len(got.Script.Instants), f.Check == resumeCheck && want == nil:
 		return nil, nil
 	case f.Check == inputCheck && want == nil && got.World.Info.Ticked():
-		want = referenceOf(got)
+		want, pinned = referenceOf(got), false
+	case f.Check == check.Expect:
+		got = witnessAt(got.World, got.Script, f.At) // the event may never have come
 	}
 	q := &inquiry{Finding: f, got: &side{Witness: *got, name: f.Schedule, resumes: f.Check == resumeCheck}}
 	if want != nil {
 		q.want = &side{Witness: *want, name: "the reference"}
-		q.nameSides()
+		q.nameSides(pinned)
 	}
 	return q, nil
 }
 
-func (q *inquiry) nameSides() {
+func (q *inquiry) nameSides(pinned bool) {
 	switch {
 	case q.want.World != q.got.World:
 		q.want.name, q.got.name = q.want.World.Name, q.got.World.Name
@@ -83,6 +85,10 @@ func (q *inquiry) nameSides() {
 		q.want.name = "the tick frame"
 	case q.Check == betweenCheck:
 		q.want.name = "after other frames"
+	case q.got.World.Info.Can.Has(run.Millisecond):
+		q.want.name = "the twin"
+	case pinned:
+		q.want.name = "the pinned reference"
 	}
 }
 
@@ -105,9 +111,12 @@ func (g *Gatherer) witnessOf(world *subject.Ready, f verify.Finding) (*subject.W
 	if err != nil || frames.Wakes {
 		return nil, err
 	}
-	script := run.NewScript(world.Info, frames, spec.Inputs)
-	frame, _ := slices.BinarySearch(script.Instants, f.At)
-	return &subject.Witness{World: world, Script: script, Frame: min(frame, len(script.Instants)-1)}, nil
+	return witnessAt(world, run.NewScript(world.Info, frames, spec.Inputs), f.At), nil
+}
+
+func witnessAt(world *subject.Ready, script run.Script, at time.Duration) *subject.Witness {
+	frame, _ := slices.BinarySearch(script.Instants, at)
+	return &subject.Witness{World: world, Script: script, Frame: min(frame, len(script.Instants)-1)}
 }
 
 // referenceOf gives the inputs of got to a run with one frame on each boundary.
@@ -149,7 +158,7 @@ func (q *inquiry) closeUp(whole Timeline) Timeline {
 	info := q.got.World.Info
 	span := closeSpan(info)
 	i := slices.IndexFunc(whole.Lanes, func(l Lane) bool { return l.Name == q.Schedule })
-	if whole.To <= 2*span || i < 0 || whole.Lanes[i].Fault == nil || q.Check == check.Expect {
+	if whole.To <= 2*span || i < 0 || whole.Lanes[i].Fault == nil {
 		return Timeline{}
 	}
 	fault := whole.Lanes[i].Fault

@@ -17,6 +17,8 @@ type pair struct {
 	caption   string
 	// unlike pairs were drawn at different alphas, and so may rightly differ.
 	unlike bool
+	// tick is set if the pair was made by tick.
+	tick int
 }
 
 // shot is a frame's picture, or that of its newest tick.
@@ -39,16 +41,21 @@ func (q *inquiry) pairs() (pairs []pair, fault int) {
 			_, checkpoint := slices.BinarySearch(s.Script.Checkpoints, frame)
 			return moment{at: s.instant(frame).Truncate(time.Millisecond)}, checkpoint
 		})
-	case q.aboutPictures():
-		return q.pairsBy(func(s *side, frame int) (moment, bool) {
-			f := s.run.Frames[frame]
-			if s.DrawTick {
-				f.Alpha = 1
-			}
-			return moment{ticks: int(f.Ticks), alpha: f.Alpha}, within(int(f.Ticks), q.Tick, reach)
-		})
+	case q.byTick():
+		return q.pairsByTick()
 	}
-	return q.pairsByTick()
+	return q.pairsBy(func(s *side, frame int) (moment, bool) {
+		f := s.run.Frames[frame]
+		if s.DrawTick {
+			f.Alpha = 1
+		}
+		return moment{ticks: int(f.Ticks), alpha: f.Alpha}, within(int(f.Ticks), q.Tick, reach)
+	})
+}
+
+// byTick says that the finding is about two runs' ticks, and not about two of their frames.
+func (q *inquiry) byTick() bool {
+	return q.want != nil && q.got.World.Info.Ticked() && !q.aboutPictures()
 }
 
 func (q *inquiry) aboutPictures() bool { return q.Check == boundaryCheck || q.Check == betweenCheck }
@@ -103,7 +110,7 @@ func (q *inquiry) pairsByTick() (pairs []pair, fault int) {
 		}
 		pairs = append(pairs, pair{
 			want: shot{want, drawTick}, got: shot{got, drawTick}, unlike: !drawTick && apart(want, got) != 0,
-			caption: fmt.Sprintf("tick %d (%s)", tick, brief(q.got.run.TimeOf(tick))),
+			tick: tick, caption: fmt.Sprintf("tick %d (%s)", tick, brief(q.got.run.TimeOf(tick))),
 		})
 	}
 	return pairs, min(fault, len(pairs)-1)

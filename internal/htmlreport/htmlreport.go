@@ -21,7 +21,7 @@ import (
 
 // PictureBytes is what the pictures of one report may take, to keep the file under 5 MB once they
 // are in base64.
-const PictureBytes = 2_800_000
+const PictureBytes = 2_400_000
 
 var (
 	//go:embed report.tmpl

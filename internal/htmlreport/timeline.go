@@ -9,8 +9,11 @@ import (
 	"github.com/replay/replay/timestep"
 )
 
-// mostBoundaries is how many lines a lane can show without their running together.
-const mostBoundaries = 64
+// How many lines a lane can show without their running together.
+const (
+	mostBoundaries = 64
+	mostFrames     = 400
+)
 
 // timeline is an evidence.Timeline, laid out.
 type timeline struct {
@@ -26,9 +29,11 @@ type lane struct {
 	Name string
 	// None, One and Many are the paths of the frames that ran so many ticks.
 	None, One, Many string
-	Stalls          []stall
-	Inputs          []mark
-	Fault           *mark
+	// Dense lanes have frames too close to tell apart, and are drawn lighter.
+	Dense  bool
+	Stalls []stall
+	Inputs []mark
+	Fault  *mark
 	// Says is the lane in words.
 	Says string
 }
@@ -67,11 +72,11 @@ func newTimeline(t evidence.Timeline) timeline {
 	return shown
 }
 
-// timeMarks counts in the largest unit that the span has two of, so that an hour is marked in minutes.
+// timeMarks counts in the largest unit that the span has four of, so that an hour is marked in minutes.
 func timeMarks(t evidence.Timeline, x axis) []mark {
 	unit := time.Nanosecond
 	for _, larger := range []time.Duration{time.Second, time.Minute, time.Hour} {
-		if t.To-t.From >= 2*larger {
+		if t.To-t.From >= 4*larger {
 			unit = larger
 		}
 	}
@@ -85,7 +90,7 @@ func timeMarks(t evidence.Timeline, x axis) []mark {
 }
 
 func newLane(l evidence.Lane, x axis, ticked bool) lane {
-	shown := lane{Name: l.Name}
+	shown := lane{Name: l.Name, Dense: len(l.Frames) > mostFrames}
 	var none, one, many strings.Builder
 	busiest := 0
 	for _, f := range l.Frames {
