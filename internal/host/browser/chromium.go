@@ -38,7 +38,8 @@ var switches = []string{
 
 	// A tab keeps its process and its compiled scripts from run to run, and keeps nothing else.
 	"disable-features=BackForwardCache,ProactivelySwapBrowsingInstance,RenderDocument,SpareRendererForSitePerProcess," +
-		"Translate,OptimizationHints,MediaRouter,NetworkTimeServiceQuerying,AutofillServerCommunication,PaintHolding",
+		"Translate,OptimizationHints,MediaRouter,NetworkTimeServiceQuerying,AutofillServerCommunication,PaintHolding," +
+		"InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup", // each window would load these pages of its own
 }
 
 // chromium is a running browser. It is driven over pipes, so it opens no port, and it exits by

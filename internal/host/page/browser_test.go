@@ -63,11 +63,11 @@ func testAnimations(t *testing.T, host run.Host) {
 	}
 }
 
-// sketch shows red as r, blue as b and clear as a dot.
+// sketch shows red as r, blue as b, black as # and clear as a dot.
 func sketch(img image.Image) (text string) {
 	for i := range 8 {
 		r, _, b, a := img.At(i%4, i/4).RGBA()
-		text += map[[3]uint32]string{{}: ".", {0xffff, 0, 0xffff}: "r", {0, 0xffff, 0xffff}: "b"}[[3]uint32{r, b, a}]
+		text += map[[3]uint32]string{{}: ".", {0, 0, 0xffff}: "#", {0xffff, 0, 0xffff}: "r", {0, 0xffff, 0xffff}: "b"}[[3]uint32{r, b, a}]
 	}
 	return text
 }
@@ -75,6 +75,9 @@ func sketch(img image.Image) (text string) {
 func testPictures(t *testing.T, host run.Host) {
 	for _, c := range []struct{ game, kind, want string }{
 		{"paint", "", ".r...... .r...... .b...... .b......"},
+		{"paint", "opaque", "#r###### #r###### #b###### #b######"},
+		{"untouched", "", "........ ........ ........ ........"},
+		{"untouched", "2d", "........ ........ ........ ........"},
 		{"webgl", "webgl", "r....... .r...... .r...... .r......"},
 		{"webgl", "webgl2", "r....... .r...... .r...... .r......"},
 	} {
@@ -103,7 +106,7 @@ func testPictures(t *testing.T, host run.Host) {
 		d.Draw(false, func(p *run.Picture) { sprites, hash = slices.Clone(p.Sprites), p.Hash })
 	}}.run(t, host)
 	// Golden files depend on this hash.
-	if got := fmt.Sprintf("%v %016x", sprites, hash); got != "[{7 30 1}] eed9b406a71ea3ea" {
+	if got := fmt.Sprintf("%v %016x", sprites, hash); got != "[{7 30 1}] 3b34132e1aedd5b0" {
 		t.Error(got)
 	}
 	masked, _ := play{game: "paint", start: run.Start{Mask: []image.Rectangle{image.Rect(1, 0, 2, 1)}}, frames: fourFrames, look: run.Drawn}.run(t, host)

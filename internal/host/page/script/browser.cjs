@@ -9,25 +9,12 @@ const { holdLoads } = require("./network.cjs");
 const { Pictures } = require("./picture.cjs");
 
 const { parse } = JSON;
+const { scheduler } = /** @type {any} */ (globalThis);
+const postTask = scheduler.postTask.bind(scheduler);
 
 /** A call returns once it has this much to say, or has taken this long, so the host sees progress. */
 const BATCH_CHARS = 4 * 2 ** 20;
 const BATCH_MS = 50;
-
-/** Returns a function that waits for a task of its own, by when all promises have settled. */
-function settler() {
-  const { port1, port2 } = new MessageChannel();
-  /** @type {(() => void)[]} */
-  const waiting = [];
-  port1.onmessage = () => waiting.shift()?.();
-  return () =>
-    /** @type {Promise<void>} */ (
-      new Promise((resolve) => {
-        waiting.push(resolve);
-        port2.postMessage(0);
-      })
-    );
-}
 
 /** @param {Harness} harness */
 function watchErrors(harness) {
@@ -82,7 +69,7 @@ function browserPlatform(harness) {
   holdLoads(harness.loads);
   const pictures = new Pictures(harness.options.canvas);
   return {
-    settle: settler(),
+    settle: () => postTask(() => {}),
     compile: (expression) => (0, eval)(`() => ${expression}`),
     events: domEvents(() => pictures.canvas()),
     ...followClock(clock),

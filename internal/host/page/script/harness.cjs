@@ -44,7 +44,7 @@ const ON_BOUNDARY = 1e-4;
  * @property {() => boolean} [isAnimating]
  * @property {() => void} [beginFrame]
  * @property {() => boolean} [hasPicture]
- * @property {(pixels: boolean) => string} [picture] returns fields of a draw's reply
+ * @property {(pixels: boolean) => Promise<string>} [picture] returns fields of a draw's reply
  */
 
 /** @typedef {{op: string, now_ns: number, inputs: import("./probe.cjs").Input[], pixels: boolean}} Request */
@@ -294,7 +294,7 @@ class Harness {
   /** @param {Request} request */
   async perform(request) {
     if (request.op === "state") return `{"state":${this.probe.state()}}`;
-    if (request.op === "draw") return `{${this.platform.picture?.(request.pixels)},"sprites":${this.probe.spriteList()}}`;
+    if (request.op === "draw") return `{${await this.platform.picture?.(request.pixels)},"sprites":${this.probe.spriteList()}}`;
     if (request.op !== "frame") throw new Misuse(`a web game cannot answer ${request.op}`);
     await this.frame(request.now_ns + this.lead, request.inputs);
     if (!this.begun) await this.alignTimeZero();

@@ -21,11 +21,14 @@ function stir(lane, word) {
 
 /**
  * Returns 16 hex digits. Golden files hold them, so the hash may never change.
- * @param {ImageData} image
+ * @param {Int32Array} words premultiplied pixels, each with the bytes blue, green, red and alpha
+ * @param {number} width
  */
-function hashImage({ data, width, height }) {
-  const words = new Int32Array(data.buffer, data.byteOffset, width * height);
-  let [a, b, c, d] = [width | 0, height | 0, 0x243f6a88, 0x13198a2e];
+function hashPixels(words, width) {
+  let a = width | 0;
+  let b = words.length | 0;
+  let c = 0x243f6a88;
+  let d = 0x13198a2e;
   let i = 0;
   for (const end = words.length - 3; i < end; i += 4) {
     a = (stir(a, words[i]) + i) | 0;
@@ -38,6 +41,20 @@ function hashImage({ data, width, height }) {
   return hex([a, b, c, d, 0, 0]) + hex([d, c, b, a, 0, 0]);
 }
 
+/**
+ * Brings pixels to BGRA from whichever order this machine keeps them in.
+ * @param {Int32Array} words
+ * @param {string} format
+ */
+function toBGRA(words, format) {
+  if (format === "BGRA") return;
+  const [swap, opaque] = [format.startsWith("RGB"), format.endsWith("X") ? 0xff000000 : 0];
+  for (let i = 0; i < words.length; i++) {
+    const word = words[i] | opaque;
+    words[i] = swap ? (word & 0xff00ff00) | ((word & 0xff) << 16) | ((word >> 16) & 0xff) : word;
+  }
+}
+
 /** @param {Uint8ClampedArray} data */
 function base64(data) {
   const bytes = new Uint8Array(data.buffer, data.byteOffset, data.length);
@@ -45,6 +62,12 @@ function base64(data) {
   let text = "";
   for (let i = 0; i < bytes.length; i += 8192) text += String.fromCharCode(...bytes.subarray(i, i + 8192));
   return btoa(text);
+}
+
+/** @param {CanvasRenderingContext2D} pen */
+function isPlain(pen) {
+  const { colorSpace, colorType = "unorm8" } = /** @type {Record<string, unknown>} */ (pen.getContextAttributes());
+  return colorSpace === "srgb" && colorType === "unorm8";
 }
 
 class Pictures {
@@ -56,6 +79,7 @@ class Pictures {
     this.pens = new WeakMap();
     /** @type {OffscreenCanvasRenderingContext2D | undefined} where other kinds of canvas are copied */
     this.scratch = undefined;
+    this.words = new Int32Array();
 
     const { pens } = this;
     const frame = () => this.frame;
@@ -65,8 +89,8 @@ class Pictures {
       getContext(kind, attributes) {
         const webgl = /webgl/.test(kind) && !attributes?.preserveDrawingBuffer;
         const context = real.call(this, kind, webgl ? { ...attributes, preserveDrawingBuffer: true } : attributes);
-        if (context instanceof CanvasRenderingContext2D) pens.set(this, context);
-        else if (context && webgl) keepDrawingBuffer(/** @type {WebGL2RenderingContext} */ (context), frame);
+        if (context instanceof CanvasRenderingContext2D && isPlain(context)) pens.set(this, context);
+        if (context && webgl) keepDrawingBuffer(/** @type {WebGL2RenderingContext} */ (context), frame);
         return context;
       },
     });
@@ -85,37 +109,60 @@ class Pictures {
     }
   }
 
-  /** A canvas that is gone or empty is one clear pixel. */
-  image() {
+  /** Returns a context that holds the picture. A canvas that is gone or empty is one clear pixel. */
+  pen() {
     const canvas = this.canvas();
-    if (!canvas?.width || !canvas.height) return new ImageData(1, 1);
+    if (!canvas?.width || !canvas.height) return this.blank(1, 1);
     const { width, height } = canvas;
-    if (width * height > MAX_PIXELS) throw new RangeError(`a canvas of ${width}x${height} is over the limit of 36 million pixels in a picture`);
-    try {
-      return (this.pens.get(canvas) ?? this.copy(canvas)).getImageData(0, 0, width, height);
-    } catch (error) {
-      if (!(error instanceof DOMException && error.name === "SecurityError")) throw error;
-      throw new Misuse("the canvas cannot be read, since it shows an image from another origin; load that with crossOrigin, or from the scenario's folder");
+    if (width * height > MAX_PIXELS) {
+      throw new RangeError(`a canvas of ${width}x${height} is over the limit of 36 million pixels in a picture`);
     }
+    const own = this.pens.get(canvas);
+    if (own) return own;
+    const copy = this.blank(width, height);
+    copy.drawImage(canvas, 0, 0);
+    return copy;
   }
 
-  /** @param {HTMLCanvasElement} canvas */
-  copy(canvas) {
-    const { width, height } = canvas;
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  blank(width, height) {
     if (this.scratch?.canvas.width !== width || this.scratch.canvas.height !== height) {
-      const pen = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
-      this.scratch = /** @type {OffscreenCanvasRenderingContext2D} */ (pen);
-      this.scratch.globalCompositeOperation = "copy";
+      this.scratch = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(width, height).getContext("2d"));
     }
-    this.scratch.drawImage(canvas, 0, 0);
+    this.scratch.clearRect(0, 0, width, height);
     return this.scratch;
   }
 
+  /**
+   * A video frame can be copied into memory that is used again, which getImageData cannot.
+   * @param {HTMLCanvasElement | OffscreenCanvas} canvas
+   */
+  async hash(canvas) {
+    const { width, height } = canvas;
+    if (this.words.length !== width * height) this.words = new Int32Array(width * height);
+    const frame = new VideoFrame(canvas, { timestamp: 0 });
+    await frame.copyTo(this.words);
+    toBGRA(this.words, String(frame.format));
+    frame.close();
+    return hashPixels(this.words, width);
+  }
+
   /** @param {boolean} pixels */
-  read(pixels) {
-    const image = this.image();
-    const hash = `"hash":"${hashImage(image)}"`;
-    return pixels ? `${hash},"width":${image.width},"height":${image.height},"rgba":"${base64(image.data)}"` : hash;
+  async read(pixels) {
+    try {
+      const pen = this.pen();
+      const { width, height } = pen.canvas;
+      const rest = pixels ? `,"width":${width},"height":${height},"rgba":"${base64(pen.getImageData(0, 0, width, height).data)}"` : "";
+      return `"hash":"${await this.hash(pen.canvas)}"${rest}`;
+    } catch (error) {
+      if (!(error instanceof DOMException && error.name === "SecurityError")) throw error;
+      throw new Misuse(
+        "the canvas cannot be read, since it shows an image from another origin; load that with crossOrigin, or from the scenario's folder",
+      );
+    }
   }
 }
 

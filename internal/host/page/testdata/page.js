@@ -58,7 +58,7 @@ const canvas = document.querySelector("canvas");
     };
   },
   paint() {
-    const pen = canvas.getContext("2d");
+    const pen = canvas.getContext("2d", { alpha: replay.params.kind !== "opaque" });
     loop((now) => {
       pen.fillStyle = now < 20 ? "#ff0000" : "#0000ff";
       pen.fillRect(1, 0, 1, 1);
@@ -75,6 +75,10 @@ const canvas = document.querySelector("canvas");
       gl.scissor(now / 10, 1, 1, 1);
       gl.clear(gl.COLOR_BUFFER_BIT);
     });
+  },
+  untouched() {
+    if (replay.params.kind) canvas.getContext(replay.params.kind);
+    loop(() => {});
   },
   leaves() {
     loop((now) => now >= 20 && location.reload());
