@@ -97,7 +97,9 @@ func (h *Host) Start(ctx context.Context, start run.Start) (run.Session, error) 
 }
 
 // Traits says that instances share nothing.
-func (*Host) Traits() run.Traits { return run.Traits{Parallel: true} }
+func (*Host) Traits() run.Traits {
+	return run.Traits{Parallel: true, Dialect: run.Dialect{Wake: "return a later time from finish_update"}}
+}
 
 // Close frees the compiled code. No session may be in use.
 func (h *Host) Close() error { return h.runtime.Close(context.Background()) }
