@@ -81,7 +81,9 @@ func Open(name string, in io.Reader, want Kind) (*Reader, error) {
 	if a := r.Word("a hash algorithm"); a != algorithm {
 		r.Fail("the hash algorithm is %s, and this replay knows only %s; install a newer replay", Excerpt(a), algorithm)
 	}
-	r.Finish()
+	if r.Finish(); r.err == nil {
+		r.err = RefuseOverlong(name, in)
+	}
 	return r, r.err
 }
 

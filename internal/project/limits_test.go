@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ type refusal struct {
 	name  string
 	limit limit.Error
 	args  string
-	// The file is head, and then count copies of body.
+	// The file is head, and then count copies of body, with their number from 0 in place of a %d.
 	file, head, body string
 	count            int
 	// midRun says that the world passes the limit, which is a crash finding.
@@ -38,6 +39,8 @@ func refusals() []refusal {
 		{name: "frames of irregular", limit: limit.ErrFrames, args: "schedule irregular --length 90d"},
 		{name: "frames in a capture", limit: limit.ErrFrames, args: "schedule long.csv",
 			file: "long.csv", head: "Application,ProcessID,MsBetweenPresents\n", body: "game.exe,1,16.67\n", count: limit.Frames},
+		{name: "frames in a log", limit: limit.ErrFrames, args: "play a.log",
+			file: "a.log", head: logHead, body: "frame %d 0\ndone 0\n", count: limit.Frames + 1},
 
 		{name: "ticks to verify", limit: limit.ErrTicks, args: "verify --world hollow --length 10000001t"},
 		{name: "ticks to fuzz", limit: limit.ErrTicks, args: "fuzz --world hollow --length 12d"},
@@ -73,8 +76,12 @@ func (r refusal) prepare(t testing.TB) string {
 	f := must(os.Create(filepath.Join(dir, r.file)))
 	w := bufio.NewWriter(f)
 	must(w.WriteString(r.head))
-	for range r.count {
-		must(w.WriteString(r.body))
+	before, after, numbered := strings.Cut(r.body, "%d")
+	for i := range r.count {
+		must(w.WriteString(before))
+		if numbered {
+			must(w.WriteString(strconv.Itoa(i) + after))
+		}
 	}
 	check(w.Flush())
 	check(f.Close())

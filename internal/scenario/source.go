@@ -12,6 +12,7 @@ import (
 
 	"github.com/replay/replay/internal/capture"
 	"github.com/replay/replay/internal/limit"
+	"github.com/replay/replay/internal/lineformat"
 	"github.com/replay/replay/internal/runlog"
 	"github.com/replay/replay/internal/textfile"
 	"github.com/replay/replay/schedule"
@@ -148,6 +149,9 @@ func (l location) read(inScheduleFile bool) (src source, err error) {
 	case isSchedule:
 		return readScheduleFile(l.path, r)
 	case isLog:
+		if err := lineformat.RefuseOverlong(l.path, f); err != nil {
+			return source{}, err
+		}
 		return readLog(l.path, r)
 	}
 	c, err := capture.Read(l.path, r, l.pick)
