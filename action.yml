@@ -38,7 +38,7 @@ runs:
     - name: Build replay
       shell: bash
       run: |
-        GOWORK=off CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/replay-bin/" ./cmd/replay
+        GOWORK=off go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/replay-bin/" ./cmd/replay
         echo "$RUNNER_TEMP/replay-bin" >>"$GITHUB_PATH"
     - name: Run replay
       shell: bash
