@@ -145,7 +145,10 @@ function replaceTimeline(clock) {
       return ["idle", "paused"].includes(this.playState) ? null : clock.ms - this.currentTime / (this.playbackRate || 1);
     },
     set(ms) {
-      if (ms === null) return void this.pause();
+      if (ms === null) {
+        this.pause();
+        return;
+      }
       this.play();
       this.currentTime = (clock.ms - ms) * this.playbackRate;
     },

@@ -69,7 +69,6 @@ function holdElements(loads) {
   const holder = new EventHolder(loads, ["load", "error"], () => true);
   const image = HTMLImageElement.prototype;
   const { src, complete } = Object.getOwnPropertyDescriptors(image);
-  /** @type {WeakSet<Node>} */
   const [seen, scripts] = [new WeakSet(), new WeakSet()];
 
   const holdImage = (/** @type {HTMLImageElement} */ img) => {

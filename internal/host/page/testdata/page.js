@@ -1,4 +1,5 @@
 // Games for the browser alone.
+/* global box, loop, note */
 const canvas = document.querySelector("canvas");
 
 ({
