@@ -197,6 +197,9 @@ func TestAnHourIsKeptSmall(t *testing.T) {
 	if c := e.CloseUp; len(c.Lanes) != 2 || c.From > f.At || c.To < f.At || c.To-c.From > 2*time.Second {
 		t.Errorf("the close-up is %+v, and the fault at %v", c, f.At)
 	}
+	if _, hidden := e.Plots[0].gap(); hidden {
+		t.Error("a plain difference has a plot of its own")
+	}
 	if n := len(e.Plots[0].Got.Points); n != 2*reach+1 {
 		t.Errorf("the plot has %d points", n)
 	}
@@ -246,6 +249,15 @@ func TestAWorldWithNoTicks(t *testing.T) {
 	}
 	if len(e.Film.Steps) != 3 || e.Film.Steps[e.Film.Fault].Count != 30 {
 		t.Errorf("the film has %d steps, with notes %q", len(e.Film.Steps), e.Notes)
+	}
+}
+
+func TestASmallDriftHasAPlotOfItsOwn(t *testing.T) {
+	s := verify.Scenario{Length: "5s", Schedules: []string{"30fps"}, Params: map[string]string{"step": "variable"}}
+	_, e := gathered(t, must(verify.New(must(worlds.Find("spring")).New, s)))
+	field, gap := e.Plots[0], e.Plots[1]
+	if by := field.Got.Points[0].Y - field.Want.Points[0].Y; gap.Title != field.Title+": got − want" || gap.Got.Points[0].Y != by || by == 0 {
+		t.Errorf("%+v is not the difference of %+v", gap, field)
 	}
 }
 

@@ -58,6 +58,8 @@ func (g *Gatherer) newInquiry(ctx context.Context, f verify.Finding, pinned bool
 		want = got
 	case got == nil || got.Frame < 0 || got.Frame >= len(got.Script.Instants), f.Check == resumeCheck && want == nil:
 		return nil, nil
+	case f.Check == check.Golden && f.At == 0:
+		return nil, nil // the file is of another run altogether
 	case f.Check == inputCheck && want == nil && got.World.Info.Ticked():
 		want, pinned = referenceOf(got), false
 	case f.Check == check.Expect:

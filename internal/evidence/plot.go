@@ -100,10 +100,30 @@ func (q *inquiry) fieldPlots(e *Evidence) []Plot {
 			plots = append(plots, p)
 		}
 	}
+	if len(plots) > 0 {
+		if gap, hidden := plots[0].gap(); hidden {
+			plots = slices.Insert(plots[:min(len(plots), mostFields-1)], 1, gap)
+		}
+	}
 	if got, read := q.got.fields[q.Path][q.got.fault]; read && q.want != nil && (got != q.Got || q.want.fields[q.Path][q.want.fault] != q.Want) {
 		e.Notes = append(e.Notes, "The plots and pictures come from reruns, whose values are not the same as the finding's.")
 	}
 	return plots
+}
+
+// gap plots got less want, and says whether that is too small to see in p, as a drift of floats is.
+func (p Plot) gap() (gap Plot, hidden bool) {
+	gap = Plot{Title: p.Title + ": got − want", Axis: p.Axis, Fault: p.Fault, Want: Series{Name: p.Want.Name}, Got: Series{Name: p.Got.Name}}
+	widest, low, high := 0.0, math.Inf(1), math.Inf(-1)
+	for _, got := range p.Got.Points {
+		if i := slices.IndexFunc(p.Want.Points, func(want Point) bool { return want.X == got.X }); i >= 0 {
+			by := got.Y - p.Want.Points[i].Y
+			gap.Want.add(got.X, 0)
+			gap.Got.add(got.X, by)
+			widest, low, high = max(widest, math.Abs(by)), min(low, got.Y), max(high, got.Y)
+		}
+	}
+	return gap, p.Levels == nil && widest > 0 && widest < (high-low)/20
 }
 
 // drawPlots shows the fields that a draw changes.

@@ -38,7 +38,7 @@ func newFilm(f evidence.Film) *film {
 			st.Says = "1 pixel differs"
 		}
 		if s.Count > 0 && s.Unlike {
-			st.Says += ", but the alphas differ too"
+			st.Caption += ", at different alphas"
 		}
 		if s.Got.Size.X < s.Size.X && s.Got.Size.Y < s.Size.Y {
 			st.Caption += fmt.Sprintf("; shrunk from %d×%d", s.Size.X, s.Size.Y)

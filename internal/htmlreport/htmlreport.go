@@ -34,7 +34,7 @@ var (
 
 var layout = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report").Funcs(template.FuncMap{
-		"text": text, "whole": printable, "lines": lines, "source": source, "grouped": grouped, "count": report.Count[int],
+		"text": text, "whole": printable, "lines": lines, "source": source, "grouped": grouped, "amount": amount,
 	}).Parse(markup))
 })
 
