@@ -87,7 +87,9 @@ func launch(ctx context.Context, program string) (*chromium, error) {
 	defer cancel()
 	defer context.AfterFunc(limited, kill)()
 	if err := chromedp.ListenBrowser(browser, func(any) {}); err != nil { // starts it, without a tab
-		return nil, errors.Join(fmt.Errorf("the browser %s would not start: %s", program, printable(err.Error())), c.close())
+		output := printable(strings.TrimSpace(strings.TrimPrefix(err.Error(), "chrome failed to start:")))
+		why := fmt.Sprintf("the browser %s would not start; %s\n%s", program, install, output)
+		return nil, errors.Join(errors.New(strings.TrimSpace(why)), c.close())
 	}
 	return c, nil
 }

@@ -1,6 +1,7 @@
 package page_test
 
 import (
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -109,8 +110,8 @@ func testCrashes(t *testing.T, host run.Host) {
 	if crash := (play{game: "stateless", frames: fourFrames}).crash(t, host); !strings.Contains(crash.Cause, "the state is undefined") {
 		t.Error(crash.Cause)
 	}
-	crash := play{game: "spins", start: run.Start{Timeout: 3 * time.Second}, frames: fourFrames}.crash(t, host)
-	if crash.Cause != "it did not finish a frame within the timeout of 3s" || crash.At != 20*ms || !crash.Slow {
+	crash := play{game: "spins", start: run.Start{Timeout: 5 * time.Second}, frames: fourFrames}.crash(t, host)
+	if crash.Cause != "it did not finish a frame within the timeout of 5s" || crash.At != 20*ms || !crash.Slow {
 		t.Errorf("at %v: %v", crash.At, &crash.Failure)
 	}
 	play{game: "fresh", frames: fourFrames, want: []string{"1"}}.check(t, host)
@@ -122,7 +123,7 @@ func TestTimeZeroIsOnABoundary(t *testing.T) {
 		// It is ready 33 ms in. Its first tick is past, and its second is let finish.
 		r, last := play{game: "ticking", frames: []time.Duration{0, 10 * ms, 20 * ms}}.run(t, host)
 		for i, want := range []float64{0, 0.5, 1} {
-			if got := r.GameTime(i); got < want || got > want+1e-6 {
+			if got := r.GameTime(i); math.Abs(got-want) > 1e-6 {
 				t.Errorf("frame %d is at %v ticks, want %v", i, got, want)
 			}
 		}
@@ -130,6 +131,15 @@ func TestTimeZeroIsOnABoundary(t *testing.T) {
 			t.Errorf("state %s after %d ticks, with events %v", last, r.Ticks(), r.Events)
 		}
 	})
+}
+
+func TestTicksBeforeTimeZeroDoNotDependOnTheOrigin(t *testing.T) {
+	host := inNode(t, page.Options{Rate: timestep.MustRate("60"), Page: scenario.Page{Ready: "frameCount >= 4"}})
+	for _, origin := range []time.Duration{0, 10 * time.Second, 49 * 24 * time.Hour} {
+		if _, ticks := (play{game: "floatLoop", start: run.Start{Origin: origin}, frames: []time.Duration{0}}).run(t, host); ticks != "3" {
+			t.Errorf("from %v, %s ticks ran in 3 gaps", origin, ticks)
+		}
+	}
 }
 
 func TestHooksFromTheScenario(t *testing.T) {

@@ -15,6 +15,11 @@ const realNow = performance.now.bind(performance);
 /** Unrecorded frames come at 60 fps, for a minute at most. */
 const FPS = 60;
 const MAX_UNRECORDED = 60 * FPS;
+/**
+ * A frame that is a few nanoseconds long. A loop that sums floats has then surely run the tick that
+ * falls on it, whatever the origin, so tick 1 is the same tick in every run.
+ */
+const LONG_FRAME_NS = 16_666_670;
 /** An alpha this small is on a boundary, well within the tolerance of pacing. */
 const ON_BOUNDARY = 1e-4;
 
@@ -191,7 +196,8 @@ class Harness {
       if (this.unrecorded >= MAX_UNRECORDED) return this.neverReady("after a minute of frames");
       if (this.clock.idle && !this.platform.isAnimating?.()) return await this.waitIdle();
       this.idleSince = Infinity;
-      this.lead = Math.floor((++this.unrecorded * 1e9) / FPS);
+      this.unrecorded++;
+      this.lead = this.probe.ticked ? this.unrecorded * LONG_FRAME_NS : Math.floor((this.unrecorded * 1e9) / FPS);
       await this.frame(this.origin + this.lead, []);
       this.probe.forget();
       return "";
@@ -264,8 +270,8 @@ class Harness {
     const { probe } = this;
     const inTick = () => probe.alpha !== undefined && probe.alpha > ON_BOUNDARY && probe.alpha <= 1;
     probe.recording = false;
-    for (let tries = 0; tries < 2 && probe.ticked && probe.speed > 0 && inTick(); tries++) {
-      const rest = Math.ceil(((1 - Number(probe.alpha)) * this.options.stepNs) / probe.speed) + 1;
+    for (let tries = 0; tries < 3 && probe.ticked && probe.speed > 0 && inTick(); tries++) {
+      const rest = Math.max(Math.round(((1 - Number(probe.alpha)) * this.options.stepNs) / probe.speed), 1);
       this.lead += rest;
       await this.frame(this.clock.ns + rest, []);
     }

@@ -106,6 +106,14 @@ globalThis.shared = { seen, note, loop };
     replay.state = () => {};
     loop(() => {});
   },
+  floatLoop() {
+    let [ticks, owed, last] = [0, 0];
+    replay.state = () => ticks;
+    loop((now) => {
+      globalThis.frameCount = (globalThis.frameCount ?? 0) + 1;
+      for (owed += now - (last ?? now), last = now; owed >= 1000 / 60; owed -= 1000 / 60) ticks++;
+    });
+  },
   // It has been running for a while, and is part-way through a tick, when it becomes ready.
   ticking() {
     let [ticks, last] = [0, performance.now()];
