@@ -121,7 +121,7 @@ func TestFindingsRerunThemselves(t *testing.T) {
 	for test, want := range map[string]string{
 		"TestCart": "state differs under 60fps,stall=250ms@100ms from tick 3",
 		"TestLog":  "state differs",
-		"FuzzCart": "state differs under at= from tick 2",
+		"FuzzCart": "state differs under at=200ms from tick 2",
 	} {
 		out := m.run("go test -run "+test, false, want)
 		line := regexp.MustCompile(`rerun +(go test -run .*)`).FindStringSubmatch(out)

@@ -37,7 +37,7 @@ func hollow(t testing.TB) world.Factory {
 
 func TestRareFaultsAreFoundAndShrunk(t *testing.T) {
 	for fault, want := range map[string]string{
-		"rare-burst":      "at= for 700ms",
+		"rare-burst":      "at=700ms for 700ms",
 		"rare-two-stalls": "at=600ms for 1.2s",
 		"rare-spawn":      "at=700ms for 1.2s",
 	} {
@@ -100,7 +100,7 @@ func TestJobsDoNotChangeWhatFuzzFinds(t *testing.T) {
 	rare := toyWith(func(g *toy, _ *world.World) { g.ticked = func(ran int) { g.Sim.X += ran / 15 } })
 	s := verify.Scenario{Inputs: []string{"150ms push"}}
 	one := mustFuzz(t.Context(), t, rare, s, verify.Options{})
-	if f := onlyFinding(t, one); f.Schedule != "at=" || f.Length != "1.6s" || len(f.Inputs) != 0 {
+	if f := onlyFinding(t, one); f.Schedule != "at=1.6s" || f.Length != "1.6s" || len(f.Inputs) != 0 {
 		t.Errorf("%+v", f)
 	}
 	if diff := cmp.Diff(one, mustFuzz(t.Context(), t, rare, s, verify.Options{Jobs: 4})); diff != "" {

@@ -17,7 +17,7 @@ import (
 )
 
 // fuzzSeeds is how many seeds one operation goes through, since one search is mostly luck.
-const fuzzSeeds = 10
+const fuzzSeeds = 3
 
 // BenchmarkFindAndShrink times the search for each rare fault, and the shrinking of what it finds.
 // The baseline gives rapid the same checks as its property, over a list of gaps that are drawn as

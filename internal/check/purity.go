@@ -93,6 +93,9 @@ func (t *trial) probeFault(p probe) *Fault {
 		f.What, f.Cause = "drawing changes the state", "drawing changes the state: it differs just before and just after a draw"
 		f.Path, f.Want, f.Got = string(run.InState), run.Hex(p.states[0]), run.Hex(p.states[1])
 	}
+	if t.can(run.Millisecond) {
+		f.What, f.Cause = "rendering twice gives two outputs", "rendering changes something that rendering reads: a second render with no update between differs"
+	}
 	f.explain = func(f *Fault) {
 		values, pixels := t.probeAgain(p.frame)
 		f.GotSide = t.side().witness(p.frame)

@@ -43,13 +43,16 @@ func (t *trial) lastCheckpointBeforeDrop() int {
 func (t *trial) runTwin() *run.Run {
 	const ms = time.Millisecond
 	r := t.run
-	end := r.Instants[lastFrame(r)].Truncate(ms)
-	updates := []time.Duration{ms}
+	// The component's milliseconds count from the start of the warm-up, not of play.
+	warmup := t.lab.world.Warmup
+	update := func(at time.Duration) time.Duration { return max((warmup+at).Truncate(ms), ms) - warmup }
+	end := update(r.Instants[lastFrame(r)])
+	var updates []time.Duration
 	for _, at := range r.Instants {
-		updates = append(updates, max(at.Truncate(ms), ms))
+		updates = append(updates, update(at))
 	}
 	for _, d := range r.Deliveries {
-		updates = append(updates, max((d.Input.At+ms-1).Truncate(ms), ms))
+		updates = append(updates, update(d.Input.At+ms-1))
 	}
 	slices.Sort(updates)
 	var between []time.Duration

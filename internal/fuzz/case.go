@@ -28,7 +28,14 @@ func (c Case) Length() time.Duration { return c.Instants[len(c.Instants)-1] }
 func (c Case) Spec(rate timestep.Rate) string {
 	spec := c.Base
 	if spec == "" {
-		inner := c.Instants[1 : len(c.Instants)-1]
+		// 0 and the end go without saying, unless they repeat or there is nothing else to say.
+		inner := c.Instants
+		if n := len(inner); n > 2 && inner[n-2] != inner[n-1] {
+			inner = inner[:n-1]
+		}
+		if inner[1] != 0 {
+			inner = inner[1:]
+		}
 		texts := make([]string, len(inner))
 		for i, at := range inner {
 			texts[i] = Spell(at, rate)

@@ -74,17 +74,17 @@ func Doctor(w io.Writer, e Examination, o Options) error {
 }
 
 func (e Examination) features() (offered, lacking []string) {
-	can, ticked := e.Info.Can, e.Info.Ticked()
+	can, ticked, component := e.Info.Can, e.Info.Ticked(), e.Info.Can.Has(run.Millisecond)
 	for _, f := range []struct {
 		name         string
 		has, applies bool
 	}{
-		{"state", can.Has(run.CanState), true},
+		{"state", can.Has(run.CanState), !component},
 		{"alpha", e.Alpha, ticked},
-		{"draw", can.Has(run.CanDraw), true},
+		{"draw", can.Has(run.CanDraw), !component},
 		{"draw_tick", can.Has(run.CanDrawTick), ticked},
 		{"sprites", e.Sprites, ticked},
-		{"save and load", can.Has(run.CanSave), true},
+		{"save and load", can.Has(run.CanSave), !component && !can.Has(run.DrawsInFrame)},
 		{"used inputs", can.Has(run.ReportsUsed), ticked},
 		{"wake times", e.Wakes, true},
 	} {

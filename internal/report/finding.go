@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -25,6 +26,9 @@ func findingText(scenario string, f verify.Finding) string {
 func (p *page) finding(scenario string, f verify.Finding) {
 	p.line(alarm.of("FAIL"), bold.of(" "+prefix(scenario)+f.Summary))
 	p.field("cause", bold, f.Cause)
+	if f.Length != "" {
+		p.field("case", plain, f.Schedule+" for "+f.Length+", with "+cmp.Or(strings.Join(f.Inputs, "; "), "no inputs"))
+	}
 	p.differences(f)
 	p.values(f)
 	if px := f.Pixels; px != nil {

@@ -135,3 +135,12 @@ func TestBreaches(t *testing.T) {
 		})
 	}
 }
+
+func TestAWarmupOfPartOfAMillisecondKeepsTheTwinInStep(t *testing.T) {
+	p := example(t, "paddle")
+	p.Scenario.Warmup = scenario.Text{Value: "10.5ms"}
+	p.Scenario.Schedules = []scenario.Text{{Value: "at=500.2ms+750.7ms"}}
+	if found := findings(t, p); len(found) > 0 {
+		t.Errorf("false alarm: %+v", found)
+	}
+}
