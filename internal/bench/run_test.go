@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"strconv"
 	"testing"
 	"time"
 
@@ -24,26 +23,6 @@ func must[T any](value T, err error) T {
 }
 
 var hollow = must(worlds.Find("hollow")).New
-
-// crowd is a world whose cost is all in its state: so many entities, and no picture.
-func crowd(cfg world.Config) (world.World, error) {
-	type entity struct {
-		X, Y, VX, VY float64
-		Name         string
-		Life         struct{ Now, Most int32 }
-	}
-	entities := make([]entity, must(strconv.Atoi(cfg.Params["entities"])))
-	for i := range entities {
-		entities[i] = entity{VX: float64(i) / 7, VY: 1 / float64(i+3), Name: "grunt"}
-	}
-	step := func(all *[]entity, _ world.Tick) {
-		for i := range *all {
-			e := &(*all)[i]
-			e.X, e.Y = e.X+e.VX, e.Y+e.VY
-		}
-	}
-	return world.Loop[[]entity]{Rate: timestep.MustRate("10"), State: &entities, Step: step}.World(cfg)
-}
 
 type subject struct {
 	name    string

@@ -86,6 +86,17 @@ func (t *trial) sampleBetween() []int {
 // reachAnotherWay reruns with one tick a frame, plus frames that show what the sampled ones did.
 func (t *trial) reachAnotherWay(sampled []int) side {
 	l, r := t.lab, t.run
+	blended := map[int]bool{}
+	for _, frame := range sampled {
+		tick := int(r.Frames[frame].Ticks)
+		blended[tick-1], blended[tick] = true, true
+	}
+	rerun := func(plan run.Plan, look run.Look) side {
+		return side{l.world, l.run(r.Origin, func(d *run.Driver) {
+			d.Only = func(tick int) bool { return blended[tick] }
+			plan(d)
+		}), func() run.Look { return look }}
+	}
 	if t.takings() != nil && (t.pace().disturbed != never || t.baseline().pinned) {
 		p := t.pinning(never)
 		p.goal = int(r.Frames[sampled[len(sampled)-1]].Ticks)
@@ -97,7 +108,7 @@ func (t *trial) reachAnotherWay(sampled []int) side {
 				d.Draw(false, nil)
 			}
 		}
-		return side{l.world, l.run(r.Origin, p.plan(look)), func() run.Look { return look }}
+		return rerun(p.plan(look), look)
 	}
 	instants := make([]time.Duration, len(sampled))
 	for i, frame := range sampled {
@@ -110,7 +121,7 @@ func (t *trial) reachAnotherWay(sampled []int) side {
 			d.Draw(false, nil)
 		}
 	}
-	return side{l.world, l.run(r.Origin, script.Plan(look)), func() run.Look { return look }}
+	return rerun(script.Plan(look), look)
 }
 
 // findMoment returns a drawn frame of r that shows what f does.

@@ -11,15 +11,16 @@ import (
 type course struct {
 	t *trial
 	*steered
+	drawTick bool
 	// skipped ticks lie next to an input that may have moved things outside any tick.
 	skipped               map[int]bool
 	tick                  int
-	previous, first, last map[uint64]point
+	previous, first, last index
 }
 
 func (t *trial) newCourse() *course {
-	c := &course{t: t, skipped: map[int]bool{}, previous: map[uint64]point{}, first: map[uint64]point{}, last: map[uint64]point{}}
-	if p := t.pinning(never); t.can(run.CanDrawTick) {
+	c := &course{t: t, skipped: map[int]bool{}, drawTick: t.can(run.CanDrawTick)}
+	if p := t.pinning(never); c.drawTick {
 		c.steered = t.midTickRun(p)
 	} else {
 		c.steered = t.tickEndsRun(p)
@@ -58,9 +59,9 @@ func (c *course) load(tick int) bool {
 	known := !c.skipped[tick] && sameStates(c.t.run, c.run, tick) && c.ends.at(tick-1) != nil && c.ends.at(tick) != nil
 	if known && tick != c.tick {
 		c.tick = tick
-		c.ends.places(tick-1, c.previous)
-		c.starts.places(tick, c.first)
-		c.ends.places(tick, c.last)
+		c.previous.reset(c.ends.at(tick - 1))
+		c.first.reset(c.starts.at(tick))
+		c.last.reset(c.ends.at(tick))
 	}
 	return known
 }
@@ -73,43 +74,53 @@ type lane struct {
 	jumps, newcomer bool
 }
 
-func (c *course) lane(id uint64) (lane, bool) {
-	l := lane{slack: c.t.lab.world.MotionSlack}
-	var alive, old bool
-	l.to, alive = c.last[id]
-	l.from, old = c.previous[id]
+// lane returns the lane of a sprite, which is probably at place guess in each list.
+func (c *course) lane(id uint64, guess int) (l lane, known bool) {
+	var old bool
+	l.to, known = c.last.place(id, guess)
+	l.from, old = c.previous.place(id, guess)
 	if teleport := c.t.lab.world.Teleport; teleport > 0 && old {
 		l.jumps = l.from.distance(l.to) > teleport
 	}
 	switch {
 	case !old:
 		l.from, l.newcomer = l.to, true
-	case !c.t.can(run.CanDrawTick):
-		start, seen := c.first[id]
-		l.from, alive = start, alive && seen
+	case !c.drawTick:
+		start, seen := c.first.place(id, guess)
+		l.from, known = start, known && seen
 	}
-	return l, alive && !math.IsNaN(l.from.distance(l.to))
+	move := l.from.distance(l.to)
+	l.slack = c.t.lab.world.MotionSlack + 0.01*move
+	return l, known && !math.IsNaN(move) && !math.IsInf(move, 0)
 }
 
-func (l lane) holds(p point) bool {
-	slack := l.slack + 0.01*l.from.distance(l.to)
+func (l *lane) holds(p point) bool {
 	if l.jumps {
-		return p.within(l.from, l.from, slack) || p.within(l.to, l.to, slack)
+		return p.within(l.from, l.from, l.slack) || p.within(l.to, l.to, l.slack)
 	}
-	return p.within(l.from, l.to, slack)
+	return p.within(l.from, l.to, l.slack)
 }
 
 func (p point) within(a, b point, slack float64) bool {
-	between := func(v, a, b float32) bool {
-		lo, hi := float64(min(a, b)), float64(max(a, b))
-		// A blend of two equal floats need not give that float.
-		slack := slack + 1e-6*max(1, -lo, hi)
-		return float64(v) >= lo-slack && float64(v) <= hi+slack
-	}
-	return between(p.x, a.x, b.x) && between(p.y, a.y, b.y)
+	return between(p.x, a.x, b.x, slack) && between(p.y, a.y, b.y, slack)
 }
 
-func (p point) distance(q point) float64 { return math.Hypot(float64(p.x-q.x), float64(p.y-q.y)) }
+func between(v, lo, hi float32, slack float64) bool {
+	if lo > hi {
+		lo, hi = hi, lo
+	}
+	if lo <= v && v <= hi {
+		return true
+	}
+	// A blend of two equal floats need not give that float.
+	slack += 1e-6 * float64(max(1, -lo, hi))
+	return float64(v) >= float64(lo)-slack && float64(v) <= float64(hi)+slack
+}
+
+func (p point) distance(q point) float64 {
+	dx, dy := float64(p.x-q.x), float64(p.y-q.y)
+	return math.Sqrt(dx*dx + dy*dy)
+}
 
 func (p point) String() string {
 	text := func(v float32) string { return strconv.FormatFloat(float64(v), 'f', -1, 32) }

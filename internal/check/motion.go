@@ -30,8 +30,8 @@ func checkMotion(t *trial) Result {
 			continue
 		}
 		known, suspect := course.load(tick), false
-		for _, s := range seen {
-			l, ok := course.lane(s.id)
+		for i, s := range seen {
+			l, ok := course.lane(s.id, i)
 			if !known || !ok {
 				result.Uncompared++
 				continue
@@ -71,9 +71,11 @@ func (t *trial) findStray(c *course, suspects []int) (fault *Fault) {
 			return
 		}
 		d.Draw(false, func(p *run.Picture) {
-			c.load(tick)
-			for _, s := range p.Sprites {
-				if l, ok := c.lane(spriteID(s)); ok && !l.holds(pointOf(s)) {
+			if known := c.load(tick); !known {
+				return
+			}
+			for i, s := range p.Sprites {
+				if l, ok := c.lane(spriteID(s), i); ok && !l.holds(pointOf(s)) {
 					fault = t.addStray(fault, frame, s, l)
 				}
 			}

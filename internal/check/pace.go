@@ -128,7 +128,7 @@ func measurePace(r *run.Run, rules rules) *pace {
 	hz := r.Info.Rate.Hz()
 	var due span
 	var undropped float64 // where game time would be, less the drops already noted
-	chose := false // since the last frame that left nothing owed
+	chose := false        // since the last frame that left nothing owed
 	rules.steps(r, func(s step) {
 		i, f := s.frame, r.Frames[s.frame]
 		if i == 0 && r.WarmupTicks > 0 {

@@ -16,8 +16,51 @@ const mostSightings = 2 << 20
 type sightings struct {
 	byTick [][]sighting // nil for a tick that was not drawn
 	total  int
-	// index finds a sprite among those of the newest tick.
-	index map[uint64]int
+	// names has the IDs of the newest tick's sightings. Most pictures list their sprites in the
+	// order of the last one, and then need no hashing and no index.
+	names []string
+	index index
+}
+
+// index finds a sprite in a list of sightings. Its map is made only if the list is out of order.
+type index struct {
+	list   []sighting
+	byID   map[uint64]int
+	mapped int
+}
+
+func (x *index) reset(list []sighting) {
+	if x.list = list; x.mapped > 0 {
+		clear(x.byID)
+		x.mapped = 0
+	}
+}
+
+// find returns where a sprite is, trying guess first.
+func (x *index) find(id uint64, guess int) (int, bool) {
+	if guess < len(x.list) && x.list[guess].id == id {
+		return guess, true
+	}
+	if x.byID == nil {
+		x.byID = map[uint64]int{}
+	}
+	for ; x.mapped < len(x.list); x.mapped++ {
+		x.byID[x.list[x.mapped].id] = x.mapped
+	}
+	i, ok := x.byID[id]
+	return i, ok
+}
+
+// place returns where a sprite was. One that was in several places at once has none.
+func (x *index) place(id uint64, guess int) (p point, listed bool) {
+	i, listed := x.find(id, guess)
+	if !listed {
+		return p, false
+	}
+	if p = x.list[i].lo; p != x.list[i].hi {
+		p.x = float32(math.NaN())
+	}
+	return p, true
 }
 
 type sighting struct {
@@ -40,33 +83,50 @@ func (s *sightings) at(tick int) []sighting {
 
 // add records a picture's sprites. Ticks come in order.
 func (s *sightings) add(tick int, sprites []run.Sprite) {
-	if tick < 0 {
+	if tick < 0 || s.at(tick) == nil && !s.open(tick, sprites) {
 		return
 	}
-	if s.at(tick) == nil {
-		if s.total >= mostSightings {
-			return
+	for guess, sprite := range sprites {
+		p := pointOf(sprite)
+		i, seen := guess, guess < len(s.names) && s.names[guess] == sprite.ID
+		if !seen {
+			i, seen = s.index.find(spriteID(sprite), guess)
 		}
-		s.byTick = append(s.byTick, make([][]sighting, tick+1-len(s.byTick))...)
-		s.byTick[tick] = make([]sighting, 0, len(sprites))
-		if s.index == nil {
-			s.index = map[uint64]int{}
-		}
-		clear(s.index)
-	}
-	seen := s.byTick[tick]
-	for _, sprite := range sprites {
-		id, p := spriteID(sprite), pointOf(sprite)
-		if i, ok := s.index[id]; ok {
-			b := &seen[i]
-			b.lo, b.hi = point{min(b.lo.x, p.x), min(b.lo.y, p.y)}, point{max(b.hi.x, p.x), max(b.hi.y, p.y)}
+		if !seen {
+			s.names = append(s.names, sprite.ID)
+			s.index.list = append(s.index.list, sighting{spriteID(sprite), p, p})
+			s.total++
 			continue
 		}
-		s.index[id] = len(seen)
-		seen = append(seen, sighting{id, p, p})
-		s.total++
+		s.index.list[i].widen(p)
 	}
-	s.byTick[tick] = seen
+	s.byTick[tick] = s.index.list
+}
+
+// open starts a tick, with the sprites that its first picture has in the same order as before.
+func (s *sightings) open(tick int, sprites []run.Sprite) bool {
+	if s.total >= mostSightings {
+		return false
+	}
+	s.byTick = append(s.byTick, make([][]sighting, tick+1-len(s.byTick))...)
+	list := make([]sighting, 0, len(sprites))
+	for i := 0; i < min(len(sprites), len(s.names)) && s.names[i] == sprites[i].ID; i++ {
+		p := pointOf(sprites[i])
+		list = append(list, sighting{s.index.list[i].id, p, p})
+	}
+	s.names, s.total = s.names[:len(list)], s.total+len(list)
+	s.index.reset(list)
+	return true
+}
+
+// widen makes the box hold p. A NaN stays in it, to be found.
+func (s *sighting) widen(p point) {
+	if !(p.x >= s.lo.x && p.x <= s.hi.x) {
+		s.lo.x, s.hi.x = min(s.lo.x, p.x), max(s.hi.x, p.x)
+	}
+	if !(p.y >= s.lo.y && p.y <= s.hi.y) {
+		s.lo.y, s.hi.y = min(s.lo.y, p.y), max(s.hi.y, p.y)
+	}
 }
 
 // addFirst records a picture if it is the first of its tick, so that each box is a point unless two
@@ -74,17 +134,6 @@ func (s *sightings) add(tick int, sprites []run.Sprite) {
 func (s *sightings) addFirst(r *run.Run, p *run.Picture) {
 	if tick := int(r.Frames[p.Frame].Ticks); s.at(tick) == nil && !paused(r, p.Frame) {
 		s.add(tick, p.Sprites)
-	}
-}
-
-// places returns where each sprite was at a tick. One with no single place has NaN.
-func (s *sightings) places(tick int, into map[uint64]point) {
-	clear(into)
-	for _, seen := range s.at(tick) {
-		if seen.lo != seen.hi {
-			seen.lo.x = float32(math.NaN())
-		}
-		into[seen.id] = seen.lo
 	}
 }
 

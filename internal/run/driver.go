@@ -24,6 +24,8 @@ type Driver struct {
 	// OnState, if set, is called with each state as it is added to Run.States. The value is nil
 	// unless Keep asked for it, and then goes here in place of Run.Values.
 	OnState func(tick int, value *state.Value)
+	// Only, if set, says which states are read at all. The others have hash 0.
+	Only func(tick int) bool
 	// HashesOnly leaves the top-level fields out of Run.States, to spare memory.
 	HashesOnly bool
 	// OnFrame, if set, gets each frame in place of Run.Frames, to spare memory.

@@ -97,6 +97,10 @@ func (d *Driver) readEvents(texts []string) {
 
 func (d *Driver) addState(raw RawState) error {
 	n := d.Run.States.Len() + 1
+	if d.Only != nil && !d.Only(n) {
+		d.appendState(state.Digest{}, nil)
+		return nil
+	}
 	digest, value, err := d.encode(raw, d.Keep != nil && d.Keep(n))
 	if err == nil {
 		d.appendState(digest, value)
