@@ -54,6 +54,10 @@ func TestFaultsOfOtherLoops(t *testing.T) {
 		{name: "the gap is clamped", check: "pacing", change: func(g *toy, _ *world.World) {
 			g.gap = func(d time.Duration) time.Duration { return min(d, 450*time.Millisecond) }
 		}},
+		{name: "the end of a pause is not reported", check: "pacing", scenario: pause, change: func(g *toy, _ *world.World) {
+			p := g.cfg.Probe
+			g.cfg.Probe = world.NewProbe(world.Observer{Tick: p.Tick, Alpha: p.Alpha, Handled: p.Handled, Speed: func(float64) { p.Speed(0) }})
+		}},
 		{name: "a declared cap is not kept", check: "pacing", scenario: verify.Scenario{CatchUp: "cap:5"}},
 		{name: "the loop runs at half speed, which no cap excuses", check: "pacing", change: func(g *toy, _ *world.World) {
 			g.gap = func(d time.Duration) time.Duration { return d / 2 }

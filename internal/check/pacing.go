@@ -24,6 +24,9 @@ func checkPacing(t *trial) Result {
 				f.hint = "the loop does not run at its rate even with a frame on each boundary: the rate is not its own, or a speed is not reported"
 			}
 		}
+		if speed := t.run.SpeedAfter(p.faultFrame); speed != 1 {
+			f.Detail = fmt.Sprintf("The last speed that the world reported is %v, and that holds until it reports another.", speed)
+		}
 		result.Fault = &f
 	}
 	return result
