@@ -224,6 +224,7 @@ func TestWarnings(t *testing.T) {
 	for want, r := range map[string]*verify.Report{
 		"the inputs change nothing": mustRun(t, deaf, verify.Scenario{Inputs: []string{"1s push"}}, verify.Options{}),
 		"before 1 of its 1 inputs":  mustRun(t, deaf, verify.Scenario{Inputs: []string{"5s push"}}, verify.Options{}),
+		`ignore has "Tock"`:         mustRun(t, deaf, verify.Scenario{Ignore: []string{"Tick", "Tock"}}, verify.Options{}),
 		"asked for no wake":         mustRun(t, deaf, verify.Scenario{Schedules: []string{"wakes"}}, verify.Options{}),
 		"tolerance has no effect":   mustRun(t, deaf, verify.Scenario{Tolerance: map[string]float64{"X": 1}}, verify.Options{}),
 

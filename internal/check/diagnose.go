@@ -43,7 +43,7 @@ var experiments = []experiment{
 		cause: "a frame that runs no tick has an effect: the run passes when every frame has a tick"},
 	{checks: loopChecks, change: oneTickAFrame,
 		cause: "per-frame code stands in for per-tick code: the run passes when every frame has exactly one tick"},
-	{checks: append([]string{"pacing"}, tickChecks...), change: withoutInputs,
+	{checks: tickChecks, change: withoutInputs,
 		cause: "inputs have another effect under this schedule: the run agrees with the inputs removed"},
 }
 

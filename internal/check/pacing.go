@@ -25,7 +25,7 @@ func checkPacing(t *trial) Result {
 			}
 		}
 		if speed := t.run.SpeedAfter(p.faultFrame); speed != 1 {
-			f.Detail = fmt.Sprintf("The last speed that the world reported is %v, and that holds until it reports another.", speed)
+			f.hint = fmt.Sprintf("game time does not follow the last speed that the world reported, %v, which holds until it reports another", speed)
 		}
 		result.Fault = &f
 	}

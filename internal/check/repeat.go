@@ -24,7 +24,7 @@ func (t *trial) rerun(fresh bool, from, to int) *run.Run {
 	return t.lab.execute(t.lab.world, t.run.Origin, fresh, func(d *run.Driver) {
 		d.HashesOnly = !t.Reference && to == 0
 		d.Keep = func(tick int) bool { return from <= tick && tick <= to }
-		t.run.Script.Plan(t.side().look())(d)
+		t.run.Plan(t.side().look())(d)
 	})
 }
 

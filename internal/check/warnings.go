@@ -11,10 +11,13 @@ import (
 
 // warnings are signs that a scenario tests less than its author thinks.
 func (t *trial) warnings() []string {
-	if t.Reference {
-		return append(t.inputWarnings(), t.toleranceWarnings()...)
-	}
 	var warnings []string
+	if t.Reference {
+		for _, path := range t.run.IdleIgnores {
+			warnings = append(warnings, fmt.Sprintf("ignore has %q, which names nothing in the state", path))
+		}
+		return slices.Concat(warnings, t.inputWarnings(), t.toleranceWarnings())
+	}
 	if t.Schedule.Wakes && !t.run.Wakes() {
 		warnings = append(warnings, fmt.Sprintf("the world asked for no wake, so %s has only %d frames", t.Name, len(t.run.Frames)))
 	}

@@ -45,10 +45,11 @@ type Driver struct {
 	ticks    int // since the world started, less Run.WarmupTicks
 	speed    float64
 
-	encoder *state.Encoder
-	hasher  picture.Hasher
-	onTick  func(*Tick) error
-	picture Picture
+	encoder    *state.Encoder
+	sawGoValue bool
+	hasher     picture.Hasher
+	onTick     func(*Tick) error
+	picture    Picture
 }
 
 // request is what the driver remembers of a request until its reply.

@@ -33,6 +33,9 @@ func execute(ctx context.Context, host Host, start Start, plan Plan) (*Run, erro
 		plan(d)
 		d.Sync()
 	}
+	if d.sawGoValue {
+		d.Run.IdleIgnores = d.encoder.Unmatched()
+	}
 	return d.Run, d.err
 }
 

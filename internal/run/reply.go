@@ -135,6 +135,7 @@ func (d *Driver) encode(raw RawState, keep bool) (digest state.Digest, value *st
 			digest, err = d.encoder.DigestJSON(raw.JSON)
 		}
 	} else {
+		d.sawGoValue = true
 		if keep {
 			value, err = d.encoder.Snapshot(raw.Go)
 		}

@@ -33,6 +33,10 @@ type Run struct {
 	Speeds []Speed
 	wakes  []wake
 
+	// IdleIgnores are the ignore paths that named nothing. They are known only for a Go value,
+	// since a world that sends JSON may have left those paths out itself.
+	IdleIgnores []string
+
 	// Crash is set if the world failed. The rest then holds what came before.
 	Crash *Crash
 }
