@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math/rand/v2"
 	"runtime"
 	"strings"
 	"testing"
@@ -58,6 +59,16 @@ func TestFaultsOfOtherLoops(t *testing.T) {
 			p := g.cfg.Probe
 			g.cfg.Probe = world.NewProbe(world.Observer{Tick: p.Tick, Alpha: p.Alpha, Handled: p.Handled, Speed: func(float64) { p.Speed(0) }})
 		}},
+		{name: "the save has no input queue", check: "resume", scenario: verify.Scenario{Inputs: []string{"455ms push"}, Schedules: []string{"144fps"}},
+			change: func(g *toy, w *world.World) {
+				load := w.Load
+				w.Load = func(data []byte) error { defer func() { g.Queue = nil }(); return load(data) }
+			}},
+		{name: "the loop runs one tick a frame", check: "pacing", change: func(g *toy, _ *world.World) {
+			g.gap = func(d time.Duration) time.Duration { return min(d, toyStep) }
+		}},
+		{name: "no tick is reported", check: "pacing", change: func(g *toy, _ *world.World) { g.cfg.Probe = world.Probe{} }},
+		{name: "a schedule with no inner frame does not make motion unavailable", scenario: verify.Scenario{Require: []string{"motion", "between"}}},
 		{name: "a declared cap is not kept", check: "pacing", scenario: verify.Scenario{CatchUp: "cap:5"}},
 		{name: "the loop runs at half speed, which no cap excuses", check: "pacing", change: func(g *toy, _ *world.World) {
 			g.gap = func(d time.Duration) time.Duration { return d / 2 }
@@ -233,5 +244,41 @@ func TestWarnings(t *testing.T) {
 		if !r.OK || len(r.Notes) != 1 || !r.Notes[0].Warning || !strings.Contains(r.Notes[0].Text, want) {
 			t.Errorf("findings %+v and notes %+v, want a pass that warns %q", r.Findings, r.Notes, want)
 		}
+	}
+}
+
+func TestAWorldThatIsSeldomRandomIsBlamedOnRepeat(t *testing.T) {
+	for seed := range uint64(40) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		factory := toyWith(func(g *toy, _ *world.World) {
+			g.ticked = func(int) {
+				if random.IntN(60) == 0 {
+					g.Sim.X++
+				}
+			}
+		})
+		f := onlyFinding(t, mustRun(t, factory, verify.Scenario{}, verify.Options{}))
+		if f.Check != "repeat" || f.Path != "X" || !strings.HasPrefix(f.Summary, "the run differs from itself") || len(f.Got) > 3 {
+			t.Errorf("seed %d: %+v", seed, f)
+		}
+	}
+}
+
+func TestAResumeReportedAfterItsTicksIsStillCompared(t *testing.T) {
+	// This loop ends its pause before the frame's ticks, but says so only after them.
+	factory := toyWith(func(g *toy, w *world.World) {
+		w.Frame = func(now time.Duration, inputs []world.Input) error {
+			if !g.Paused || len(inputs) == 0 {
+				return g.frame(now, inputs)
+			}
+			g.Paused = false
+			defer g.cfg.Probe.Handled(inputs[0])
+			g.cfg.Probe.Speed(1)
+			return g.frame(now, nil)
+		}
+	})
+	r := mustRun(t, factory, verify.Scenario{Inputs: []string{"450ms pause", "1250ms pause"}}, verify.Options{})
+	if c := checkOf(r, "state"); !r.OK || c.Uncompared > 0 {
+		t.Errorf("findings %+v, state %+v", r.Findings, c)
 	}
 }

@@ -122,8 +122,13 @@ func diffLogs(name string, want, got *runlog.Log) (*Report, error) {
 		f.Summary = changes.Phrase() + "; " + f.Summary
 		// A run that went wrong and then ended early is best shown by where it went wrong.
 		if c := changes[0]; lr.Mismatch == nil || !slices.Contains([]string{"end", "length", "ticks"}, c.Key) {
-			f.Path, f.Want, f.Got, f.More, f.MoreCount = c.Key, c.Want, c.Got, nil, 0
-			f.Cause = "the two are not whole records of the same run"
+			if lr.Mismatch != nil {
+				f.More, f.MoreCount = append([]Difference{{f.Path, f.Want, f.Got}}, f.More...), f.MoreCount+1
+			}
+			f.Path, f.Want, f.Got = c.Key, c.Want, c.Got
+			if f.Cause = "the two are records of different runs"; want.CutOff || got.CutOff {
+				f.Cause = "the two are not whole records of the same run"
+			}
 		}
 		if changes[0].Key == "ticks" && lr.Mismatch == nil && !want.CutOff && !got.CutOff {
 			f.Cause = "one ran fewer ticks in the same time; replay verify shows whether its catch_up allows that"

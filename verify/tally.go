@@ -36,6 +36,7 @@ func (t tally) add(schedule string, reference bool, o *check.Outcome) {
 		if r.Uncompared > 0 {
 			c.gap = cmp.Or(c.gap, r.Reason)
 		}
+		c.lack = cmp.Or(c.lack, r.Reason)
 		// The reference may be too regular for a check, which says nothing of the world.
 		if r.Unavailable && c.short == "" {
 			c.lack = r.Reason

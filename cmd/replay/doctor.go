@@ -57,7 +57,7 @@ func skips(s *scenario.Scenario, name string) bool {
 }
 
 func examine(ctx context.Context, world *subject.Ready) (report.Examination, error) {
-	e := report.Examination{Scenario: world.Name, Info: world.Info}
+	e := report.Examination{Scenario: world.Name, Info: world.Info, Teleport: world.Teleport > 0}
 	reference, err := world.ParseSchedule(scenario.Text{Value: world.ReferenceSpec()})
 	if err != nil {
 		return e, err

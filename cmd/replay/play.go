@@ -57,7 +57,9 @@ func playedScenario(o *overrides, c *call) (*scenario.Scenario, error) {
 	}
 	b, err := worlds.Find(header.World)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not the log of a built-in world, so say what to run: replay play %[1]s SCENARIO", log)
+		line := c.commandLine("play")
+		line.path(log)
+		return nil, fmt.Errorf("%s is not the log of a built-in world, so say what to run: %s SCENARIO", log, line)
 	}
 	return &scenario.Scenario{Name: b.Name, World: scenario.Text{Value: b.Name, Place: log}}, nil
 }

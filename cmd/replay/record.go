@@ -58,10 +58,8 @@ func (r *recorder) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	for _, own := range []string{s.Path, s.Golden} {
-		if sameFile(r.path, own) {
-			return fmt.Errorf("-o: the log would replace %s, which belongs to the scenario; name another file", own)
-		}
+	if holdsOtherText(r.path) {
+		return fmt.Errorf("-o: the log would replace %s, which is not a log; name another file, or delete that one", r.path)
 	}
 	return withReady(ctx, s, func(world *subject.Ready) error {
 		summary, err := r.record(ctx, c, world)
@@ -117,8 +115,11 @@ func (r *recorder) tell(c *call, s *scenario.Scenario, summary runlog.Summary) {
 	c.printf("%s\n  play it with: %s\n", report.Line(text), line)
 }
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+// holdsOtherText reports whether path is a file with something in it that is not a run log.
+func holdsOtherText(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	_, err := runlog.ReadHeader(path)
+	return err != nil
 }

@@ -74,6 +74,8 @@ func findTargets(operands []string) []target {
 				name := strings.TrimSuffix(filepath.Base(path), scenario.Suffix)
 				if err == nil {
 					name = s.Name
+				} else if !strings.EqualFold(filepath.Ext(path), ".toml") {
+					err = fmt.Errorf("%w\na scenario is a NAME%s file; give a world with --world, or a program after --", err, scenario.Suffix)
 				}
 				all = append(all, target{name, path, s, err})
 			}

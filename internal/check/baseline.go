@@ -58,7 +58,7 @@ func (t *trial) pin(b *baseline) {
 	p := t.pinning(b.sure)
 	pinned := t.midTickRun(p)
 	b.side, b.pinned, t.pinned = pinned.side, true, true
-	b.limit(p.landed(pinned.run), "the inputs could not be made to reach the same ticks in a pinned reference")
+	b.limit(p.landed(pinned.run), "a pinned reference took an input elsewhere than the run did: report each input just where it is taken, before or after the ticks")
 
 	// Pinning restamps inputs. If that alone changes the world, the difference is ours.
 	if m := run.CompareTicks(pinned.run, t.run); m != nil && m.Tick <= b.sure && len(p.pins) > 0 {

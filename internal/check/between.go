@@ -7,6 +7,9 @@ import (
 	"github.com/replay/replay/internal/run"
 )
 
+// noInnerFrame is a fact of the schedule. It leaves a check with nothing to do, but not unavailable.
+const noInnerFrame = "no frame fell inside a tick"
+
 // checkBetween holds that a presentation time has one picture, whatever frames came before. It
 // compares neighbouring frames that show the same time, and sampled frames with a rerun that reaches
 // them another way. It cannot see a blend that is wrong in the same way under every schedule.
@@ -35,7 +38,7 @@ func checkBetween(t *trial) Result {
 	result, pair := pairs.result("one presentation time has two pictures")
 	switch {
 	case pair == nil && result.Compared+result.Uncompared == 0:
-		return unavailable("no frame fell inside a tick")
+		return Result{Reason: noInnerFrame}
 	case pair == nil && result.Compared == 0:
 		return unavailable("no two frames showed exactly the same alpha; a loop that sums floats rarely repeats one")
 	case pair != nil && paused(r, pair[1].frame):

@@ -71,7 +71,7 @@ func (t *trial) declareCatchUp(f *Fault) bool {
 	for _, c := range append(candidates, scenario.CatchUp{}) {
 		if c != t.lab.catchUp && t.keepsPace(c) {
 			f.Declare = fmt.Sprintf("catch_up = %q", c.String())
-			f.Cause = policyText(c) + ": the run keeps pace under that policy"
+			f.Cause = policyText(c)
 			return true
 		}
 	}
@@ -79,15 +79,18 @@ func (t *trial) declareCatchUp(f *Fault) bool {
 }
 
 func policyText(c scenario.CatchUp) string {
+	const shown = ": the run keeps pace under that policy"
 	switch {
+	case c.Cap == 1 || c.Repay == 1:
+		return "the loop runs at most one tick a frame, so the game slows down with the frame rate; run every tick that is due, unless that is meant"
 	case c.Cap > 0:
-		return fmt.Sprintf("a late frame runs at most %d ticks and drops the rest", c.Cap)
+		return fmt.Sprintf("a late frame runs at most %d ticks and drops the rest", c.Cap) + shown
 	case c.Repay > 0:
-		return fmt.Sprintf("a late frame runs at most %d ticks and keeps the debt, so the game races afterwards", c.Repay)
+		return fmt.Sprintf("a late frame runs at most %d ticks and keeps the debt, so the game races afterwards", c.Repay) + shown
 	case c.Pause > 0:
-		return "a gap longer than " + timestep.FormatDuration(c.Pause) + " is dropped whole"
+		return "a gap longer than " + timestep.FormatDuration(c.Pause) + " is dropped whole" + shown
 	}
-	return "a late frame runs every tick that is due"
+	return "a late frame runs every tick that is due" + shown
 }
 
 // keepsPace tries a policy on the trial's frames, and on short frames round long stalls. A loose

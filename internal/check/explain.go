@@ -14,15 +14,10 @@ func (l *Lab) Explain(c Case, seen *Fault) (*Fault, error) {
 	}
 	var f *Fault
 	crash, err := attempt(func() {
-		t := l.trialOf(c)
-		if seen.Check != Repeat && l.wants(Repeat) {
-			f = t.differsFromItself(false)
-		}
-		if f == nil {
-			f = Find(seen.Check).on(t).Fault
-		}
-		if f == nil {
-			f = flaky(seen)
+		t, again := l.confirm(c, seen)
+		if f = again; f == nil {
+			f = t.explainRepeat(seen)
+			return
 		}
 		if f.explain != nil {
 			f.explain(f)
@@ -38,14 +33,30 @@ func (l *Lab) Explain(c Case, seen *Fault) (*Fault, error) {
 	return f, nil
 }
 
-// flaky is the fault of a check that failed once and then passed.
-func flaky(seen *Fault) *Fault {
-	f := *seen
-	if f.Check != Repeat {
-		f.Detail = "The " + f.Check + " check failed once, and passed when the same schedule ran again."
-		f.Check, f.Cause = Repeat, unrepeatable
+// confirm runs a failing check again, with all its runs made anew, and returns its fault if that is
+// the same each time. A world that is only a little random agrees with itself now and then by luck,
+// and must not be blamed on whichever check it upset first.
+func (l *Lab) confirm(c Case, seen *Fault) (t *trial, f *Fault) {
+	for round := 0; round == 0 || round < t.affordable(4); round++ {
+		t = l.variant(func(*Lab) {}).trialOf(c)
+		if seen.Check == Repeat {
+			return t, nil
+		}
+		f = Find(seen.Check).on(t).Fault
+		if !l.wants(Repeat) && f != nil {
+			return t, f
+		}
+		if f == nil || f.At != seen.At || f.Want != seen.Want || f.Got != seen.Got || round == 0 && t.differsFromItself(false) != nil {
+			return t, nil
+		}
 	}
-	return &f
+	return t, f
+}
+
+// affordable scales a count of reruns down for a long run, where luck is rarer and a rerun dearer.
+func (t *trial) affordable(reruns int) int {
+	const short = 5000
+	return max(1, reruns*short/max(short, len(t.run.Frames), t.run.Ticks()))
 }
 
 // ValueAt runs a schedule of a world with no ticks, and returns a field at one of its checkpoints.

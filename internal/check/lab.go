@@ -77,7 +77,7 @@ func (l *Lab) Until(ctx context.Context) *Lab {
 // variant returns a lab like l that shares none of its runs, for an experiment.
 func (l *Lab) variant(change func(*Lab)) *Lab {
 	v := NewLab(l.ctx, l.world, l.checks, l.length, l.inputs)
-	v.rules, v.Undrawn = l.rules, l.Undrawn
+	v.rules, v.Undrawn, v.Golden, v.Against = l.rules, l.Undrawn, l.Golden, l.Against
 	change(v)
 	return v
 }

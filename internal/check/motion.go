@@ -19,7 +19,7 @@ func checkMotion(t *trial) Result {
 		return unavailable("the speed changes, and " + needUsed(t))
 	}
 	if t.sprites.total == 0 {
-		return unavailable("no frame fell inside a tick")
+		return Result{Reason: noInnerFrame}
 	}
 	course := t.newCourse()
 	var result Result

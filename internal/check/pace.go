@@ -38,6 +38,8 @@ type pace struct {
 	disturbed int
 	// longGap is the first frame whose gap may have passed the pause threshold.
 	longGap int
+	// owed is how many ticks the run was still to repay when it ended.
+	owed float64
 }
 
 // span is a range of game time, in ticks.
@@ -163,6 +165,9 @@ func measurePace(r *run.Run, rules rules) *pace {
 			p.disturbed = min(p.disturbed, i)
 		}
 
+		if p.owed = 0; a.lags && fault == nil {
+			p.owed = due.lo - r.GameTime(i)
+		}
 		chose = chose || a.drops || s.interrupted
 		if fault != nil || chose && !a.lags {
 			due, chose = claimed(r, i), false

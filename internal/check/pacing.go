@@ -20,7 +20,9 @@ func checkPacing(t *trial) Result {
 		if due := int(t.run.Info.Rate.Ticks(t.lab.length)); len(t.run.Speeds) == 0 && math.Abs(float64(t.run.Ticks()-due)) > 1 {
 			f.More = []state.Difference{{Path: "ticks in the run", Want: strconv.Itoa(due), Got: strconv.Itoa(t.run.Ticks())}}
 			f.MoreCount = 1
-			if t.Reference {
+			if t.run.Ticks() == 0 {
+				f.Cause = unless(false, "the world reported no tick", t.dialect().Ticks)
+			} else if t.Reference {
 				f.hint = "the loop does not run at its rate even with a frame on each boundary: the rate is not its own, or a speed is not reported"
 			}
 		}
@@ -42,7 +44,7 @@ func (r rules) breach(of *run.Run, s step, due span, mayLag bool) *Fault {
 	}
 	if !(f.Alpha >= -s.tolerance && f.Alpha <= 1+s.tolerance) {
 		fault := fail("alpha is out of range", "alpha", "0 to 1", decimal(f.Alpha))
-		fault.Cause = "alpha is the fraction of a tick that the accumulator holds; clamp it while ticks are owed"
+		fault.Cause = "alpha is the fraction of a tick that is left once every tick that is due has run; run them all or, under a declared catch_up, clamp it"
 		return fault
 	}
 	slop := s.tolerance

@@ -15,6 +15,8 @@ import (
 type pin struct {
 	run.Use
 	input world.Input
+	// after is how many ticks have run when it is delivered.
+	after int
 }
 
 // moment is a presentation time, as a frame gives it.
@@ -57,11 +59,25 @@ func (t *trial) pinning(upTo int) pinning {
 	}
 	for _, d := range t.run.Deliveries {
 		if u, ok := taken[d.Input.ID]; ok {
-			p.pins = append(p.pins, pin{u, d.Input})
+			p.pins = append(p.pins, pin{u, d.Input, ticksBefore(t.run, u)})
 		}
 	}
 	slices.SortStableFunc(p.pins, func(a, b pin) int { return cmp.Or(cmp.Compare(a.turn(), b.turn()), cmp.Compare(a.group(), b.group())) })
 	return p
+}
+
+// ticksBefore returns how many ticks had run when an input was taken.
+func ticksBefore(r *run.Run, u run.Use) int {
+	if !u.Handled {
+		return u.Tick - 1
+	}
+	// Many loops list what they handled only after their ticks. If the frame began in a pause, what
+	// ended the pause came first, and a rerun that waited for those ticks would wait for ever.
+	start := r.TicksBefore(u.Frame)
+	if paused(r, u.Frame-1) && !slices.ContainsFunc(r.Uses, func(o run.Use) bool { return o.Frame == u.Frame && o.Handled && o.Tick == start }) {
+		return start
+	}
+	return u.Tick
 }
 
 // first pins were taken before play had a tick to place them by, and go with the first frame.
@@ -73,9 +89,9 @@ func (p pin) turn() int {
 	case p.first():
 		return -never
 	case p.Handled:
-		return 2 * p.Tick
+		return 2 * p.after
 	}
-	return 2*p.Tick - 1
+	return 2*p.after + 1
 }
 
 // group keeps apart inputs that were handled in different frames, since a menu may rightly see

@@ -5,9 +5,6 @@ import (
 	"github.com/replay/replay/internal/state"
 )
 
-const unrepeatable = "two runs of the same seed, frames and inputs differ; " +
-	"look for map order, a global, the real clock, unseeded randomness or goroutines"
-
 // checkRepeat runs the reference again, and again in a fresh process if the host has one. It cannot
 // see a difference that needs another machine or another day; the golden file does that.
 func checkRepeat(t *trial) Result {
@@ -19,28 +16,27 @@ func checkRepeat(t *trial) Result {
 	return result
 }
 
-// rerun makes the trial's run again, and keeps the states of the ticks from..to.
-func (t *trial) rerun(fresh bool, from, to int) *run.Run {
+// rerun makes the trial's run again. If near is above 0, it keeps the states round that tick.
+func (t *trial) rerun(fresh bool, near int) *run.Run {
+	const reach = 16
 	return t.lab.execute(t.lab.world, t.run.Origin, fresh, func(d *run.Driver) {
-		d.HashesOnly = !t.Reference && to == 0
-		d.Keep = func(tick int) bool { return from <= tick && tick <= to }
+		d.HashesOnly = !t.Reference && near == 0
+		d.Keep = func(tick int) bool { return near > 0 && near-reach <= tick && tick <= near+reach }
 		t.run.Plan(t.side().look())(d)
 	})
 }
 
 func (t *trial) differsFromItself(fresh bool) *Fault {
-	m := run.Compare(t.run, t.rerun(fresh, 0, 0))
-	if m == nil {
-		return nil
+	if m := run.Compare(t.run, t.rerun(fresh, 0)); m != nil {
+		return t.repeatFault(m)
 	}
-	f := t.repeatFault(m)
-	f.explain = func(f *Fault) { t.explainRepeat(f, m, fresh) }
-	return f
+	return nil
 }
 
 func (t *trial) repeatFault(m *run.Mismatch) *Fault {
-	f := faultAtTick("the run differs from itself", t.run, m.Tick)
-	f.Check, f.Cause = Repeat, unrepeatable
+	f := faultAtTick("the run differs from itself", t.run, min(m.Tick, t.run.States.Len()))
+	f.Check = Repeat
+	f.Cause = "two runs of the same seed, frames and inputs differ; look for map order, a global, the real clock, unseeded randomness or goroutines"
 	f.Path, f.Want, f.Got = string(m.Aspect), m.Want, m.Got
 	if len(m.Fields) > 0 {
 		f.Path = m.Fields[0]
@@ -48,26 +44,57 @@ func (t *trial) repeatFault(m *run.Mismatch) *Fault {
 	return f
 }
 
-// explainRepeat runs twice more and keeps the states near the mismatch, since a run that does not
-// repeat cannot be made again to read its values.
-func (t *trial) explainRepeat(f *Fault, m *run.Mismatch, fresh bool) {
-	const reach = 16
-	if m.Aspect == run.InState {
-		a, b := t.rerun(false, m.Tick-reach, m.Tick+reach), t.rerun(fresh, m.Tick-reach, m.Tick+reach)
-		if again := run.CompareStates(a, b); again != nil {
-			*f = *t.repeatFault(again)
-			if want, got := a.Values[again.Tick], b.Values[again.Tick]; want != nil && got != nil {
-				f.setDifferences(want, got, state.Tolerance{})
+// explainRepeat looks for two runs that differ, and keeps their states as they run: a run that does
+// not repeat cannot be made again to read its values. seen is what failed the first time.
+func (t *trial) explainRepeat(seen *Fault) *Fault {
+	f := t.repeatFault(&run.Mismatch{Tick: max(seen.Tick, 1), Want: seen.Want, Got: seen.Got})
+	f.Path = seen.Path
+	if seen.Check != Repeat {
+		f.Detail = "The " + seen.Check + " check failed, and came out otherwise when the same schedule ran again."
+	}
+	hasFresh := t.lab.world.Host.Traits().Fresh
+	near := max(seen.Tick, 1)
+	first := t.rerun(false, near)
+	for try := range 2 + t.affordable(38) {
+		second := t.rerun(hasFresh && try%2 == 1, near)
+		m := run.Compare(first, second)
+		if m == nil {
+			continue
+		}
+		f = t.repeatFault(m)
+		if want, got := first.Values[m.Tick], second.Values[m.Tick]; m.Aspect == run.InState && want != nil && got != nil {
+			f.setDifferences(want, got, state.Tolerance{})
+		} else if m.Aspect == run.InState && t.can(run.CanState) {
+			near = m.Tick
+			first = t.rerun(false, near)
+			continue
+		}
+		break
+	}
+	if hasFresh {
+		t.blameProcess(f)
+	}
+	return f
+}
+
+// blameProcess tells what lasts within a process from what changes between two. It takes several
+// runs of each kind, so that luck does not name the cause.
+func (t *trial) blameProcess(f *Fault) {
+	agree := func(fresh bool) bool {
+		first := t.rerun(fresh, 0)
+		for range 1 + t.affordable(7) {
+			if run.Compare(first, t.rerun(fresh, 0)) != nil {
+				return false
 			}
 		}
+		return true
 	}
-	if !t.lab.world.Host.Traits().Fresh {
-		return
-	}
-	switch freshAgree := run.Compare(t.rerun(true, 0, 0), t.rerun(true, 0, 0)) == nil; {
-	case freshAgree:
-		f.Cause = "a run inherits something from the one before, such as a global: runs in fresh processes agree"
-	case fresh:
+	switch {
+	case agree(true):
+		if run.Compare(t.rerun(true, 0), t.rerun(false, 0)) != nil {
+			f.Cause = "a run inherits something from the one before, such as a global: runs in fresh processes agree"
+		}
+	case agree(false):
 		f.Cause = "something differs between processes, such as a hash seed or an address: runs in one process agree"
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/replay/replay/internal/run"
 )
 
-// saves is how often a run is saved and loaded.
+// saves is at how many seeded frames a run is saved and loaded.
 const saves = 8
 
 // checkResume makes the run again, moving to a new world through Save and Load at sampled frames,
@@ -15,7 +15,7 @@ const saves = 8
 // happens to be at its starting value at every one of those frames.
 func checkResume(t *trial) Result {
 	r := t.run
-	points := t.sample(lastFrame(r), saves)
+	points := t.savePoints()
 	look := func() run.Look {
 		return func(d *run.Driver, frame int) {
 			if _, save := slices.BinarySearch(points, frame); save {
@@ -43,6 +43,23 @@ func checkResume(t *trial) Result {
 		result.Fault.Cause = "Save or Load leaves out something that decides the future: the same frames agree when the world is not saved and loaded"
 	}
 	return result
+}
+
+// savePoints returns seeded frames, and some at whose end an input may still wait for its tick.
+func (t *trial) savePoints() []int {
+	r := t.run
+	var waiting []int
+	for _, d := range r.Deliveries {
+		if u, taken := t.takings()[d.Input.ID]; (!taken || u.Frame > d.Frame) && d.Frame < lastFrame(r) {
+			waiting = append(waiting, d.Frame)
+		}
+	}
+	points := t.sample(lastFrame(r), saves)
+	for _, i := range t.sample(len(waiting), saves/2) {
+		points = append(points, waiting[i])
+	}
+	slices.Sort(points)
+	return points
 }
 
 // gameTimeFault compares a frame of the resumed run with the trial's.

@@ -29,7 +29,7 @@ func (p pinning) plan(look run.Look) run.Plan {
 		}
 		s.frame(0, s.take(pin.first))
 		for d.OK() && s.now-s.lastTickAt <= s.patience {
-			if len(s.pins) > 0 && s.pins[0].Handled && s.pins[0].Tick <= s.at.ticks {
+			if len(s.pins) > 0 && s.pins[0].Handled && s.pins[0].after <= s.at.ticks {
 				s.handle()
 				continue
 			}
@@ -41,7 +41,7 @@ func (p pinning) plan(look run.Look) run.Plan {
 			if isStop && arrives {
 				s.stops = s.stops[1:]
 			}
-			s.frame(gap, s.take(func(p pin) bool { return !p.Handled && p.Tick <= s.at.ticks+1 }))
+			s.frame(gap, s.take(func(p pin) bool { return !p.Handled && p.after <= s.at.ticks }))
 		}
 	}
 }
@@ -61,7 +61,7 @@ func (s *steerer) handle() {
 	if s.at.alpha > 0.9999 {
 		gap = 0
 	}
-	s.frame(gap, s.take(func(p pin) bool { return p.Handled && p.Tick == first.Tick && p.Frame == first.Frame }))
+	s.frame(gap, s.take(func(p pin) bool { return p.Handled && p.after == first.after && p.Frame == first.Frame }))
 }
 
 // aim returns the next place for a frame.

@@ -21,6 +21,9 @@ func (t *trial) warnings() []string {
 	if t.Schedule.Wakes && !t.run.Wakes() {
 		warnings = append(warnings, fmt.Sprintf("the world asked for no wake, so %s has only %d frames", t.Name, len(t.run.Frames)))
 	}
+	if t.run.Info.Ticked() && t.pace().owed >= 2 {
+		warnings = append(warnings, fmt.Sprintf("under %s the run ends %d ticks behind, which it has not repaid", t.Name, int(t.pace().owed)))
+	}
 	if t.lab.wants(Expect) && t.run.Info.Ticked() {
 		warnings = append(warnings, t.missingEvents()...)
 	}

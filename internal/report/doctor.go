@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/replay/replay/internal/run"
@@ -13,7 +14,9 @@ type Examination struct {
 	Scenario              string
 	Info                  run.Info
 	Alpha, Sprites, Wakes bool
-	Checks                []Offer
+	// Teleport says that the scenario sets that key.
+	Teleport bool
+	Checks   []Offer
 	// Verify is the command that runs the checks.
 	Verify string
 }
@@ -63,9 +66,15 @@ func Doctor(w io.Writer, e Examination, o Options) error {
 		}
 	}
 	p.gap()
-	if next.key == "" {
+	motion := slices.Contains(ready, "motion")
+	switch {
+	case next.key == "" && motion && !e.Info.Can.Has(run.CanDrawTick) && !e.Info.Can.Has(run.DrawsInFrame):
+		p.field("next", bold, "offer draw_tick, so that motion sees a blend between the wrong positions")
+	case next.key == "" && motion && !e.Teleport:
+		p.field("next", bold, "if anything jumps, set teleport in the scenario, so that motion sees it slide")
+	case next.key == "":
 		p.field("next", bold, "there is nothing to add")
-	} else {
+	default:
 		_, next.key, _ = strings.Cut(next.key, ": ")
 		p.field("next", bold, "to turn on "+next.because())
 	}
