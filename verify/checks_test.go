@@ -64,6 +64,11 @@ func TestFaultsOfOtherLoops(t *testing.T) {
 				load := w.Load
 				w.Load = func(data []byte) error { defer func() { g.Queue = nil }(); return load(data) }
 			}},
+		{name: "the save has no pause", check: "resume", scenario: verify.Scenario{Length: "20s", Inputs: []string{"450ms pause", "650ms pause"}},
+			change: func(g *toy, w *world.World) {
+				load := w.Load
+				w.Load = func(data []byte) error { defer func() { g.Paused = false }(); return load(data) }
+			}},
 		{name: "the loop runs one tick a frame", check: "pacing", change: func(g *toy, _ *world.World) {
 			g.gap = func(d time.Duration) time.Duration { return min(d, toyStep) }
 		}},

@@ -24,34 +24,35 @@ var planted = map[string]struct {
 	check string
 	tick  int
 	path  string
+	cause string
 }{
-	"variable-dt":           {"state", 1, "walkers[0].x"},
-	"force-per-frame":       {"state", 2, "rng"},
-	"stale-cache":           {"state", 2, "walkers[0].facing"},
-	"event-per-frame":       {"events", 9, "events"},
-	"lost-input":            {"input", 6, "input 455ms key left down"},
-	"doubled-input":         {"input", 5, "input 455ms key left down"},
-	"next-tick-input":       {"input", 5, "input 455ms key left down"},
-	"tick-every-frame":      {"pacing", 2, "game time"},
-	"whole-ms":              {"pacing", 1, "game time"},
-	"dropped-time":          {"pacing", 13, "game time"},
-	"kept-debt":             {"pacing", 16, "game time"},
-	"float32-clock":         {"pacing", 0, "game time"},
-	"draw-writes-back":      {"purity", 1, "walkers[0].x"},
-	"draw-uses-rng":         {"purity", 1, "rng"},
-	"draw-reorders-index":   {"purity", 4, "walkers[2].facing"},
-	"inexact-blend":         {"boundary", 1, "pixel (118, 48)"},
-	"frame-count-animation": {"boundary", 1, "pixel (119, 48)"},
-	"previous-per-frame":    {"between", 1, "pixel (111, 49)"},
-	"spawn-from-origin":     {"motion", 8, "sprite 4"},
-	"teleport-slides":       {"motion", 4, "sprite 2"},
-	"map-order":             {"repeat", 0, "walkers"},
-	"global-counter":        {"repeat", 0, "walkers"},
-	"wall-clock":            {"repeat", 0, "walkers"},
-	"goroutine-order":       {"repeat", 0, "walkers"},
-	"unsaved-cache":         {"resume", 2, "rng"},
-	"float-timer":           {"expect", 15, `event "alarm"`},
-	"warmup-units":          {"expect", 7200, `event "alarm"`},
+	"variable-dt":           {"state", 1, "walkers[0].x", "uses the time of its frames"},
+	"force-per-frame":       {"state", 2, "rng", "no frame has two ticks"},
+	"stale-cache":           {"state", 2, "walkers[0].facing", "no frame has two ticks"},
+	"event-per-frame":       {"events", 9, "events", "runs no tick"},
+	"lost-input":            {"input", 6, "input 455ms key left down", "runs no tick"},
+	"doubled-input":         {"input", 5, "input 455ms key left down", "no frame has two ticks"},
+	"next-tick-input":       {"input", 5, "input 455ms key left down", "whichever tick runs next"},
+	"tick-every-frame":      {"pacing", 2, "game time", "no tick is due"},
+	"whole-ms":              {"pacing", 1, "game time", "whole milliseconds"},
+	"dropped-time":          {"pacing", 13, "game time", "drops the rest"},
+	"kept-debt":             {"pacing", 16, "game time", "keeps the debt"},
+	"float32-clock":         {"pacing", 0, "game time", "clock's reading"},
+	"draw-writes-back":      {"purity", 1, "walkers[0].x", "drawing changes"},
+	"draw-uses-rng":         {"purity", 1, "rng", "drawing changes"},
+	"draw-reorders-index":   {"purity", 4, "walkers[2].facing", "drawing changes"},
+	"inexact-blend":         {"boundary", 1, "pixel (118, 48)", "does not end on the newer"},
+	"frame-count-animation": {"boundary", 1, "pixel (119, 48)", "runs no tick"},
+	"previous-per-frame":    {"between", 1, "pixel (111, 49)", "frames before it"},
+	"spawn-from-origin":     {"motion", 8, "sprite 4", "not there on the last tick"},
+	"teleport-slides":       {"motion", 4, "sprite 2", "jumped"},
+	"map-order":             {"repeat", 0, "walkers", "two runs"},
+	"global-counter":        {"repeat", 0, "walkers", "two runs"},
+	"wall-clock":            {"repeat", 0, "walkers", "two runs"},
+	"goroutine-order":       {"repeat", 0, "walkers", "two runs"},
+	"unsaved-cache":         {"resume", 2, "rng", "Save or Load"},
+	"float-timer":           {"expect", 15, `event "alarm"`, "late"},
+	"warmup-units":          {"expect", 7200, `event "alarm"`, "1m early"},
 }
 
 // reportOf runs the command, which must exit 0 for a report that is OK and 1 for any other.
@@ -84,8 +85,8 @@ func requireFinding(t *testing.T, fault string, r verify.Report) verify.Finding 
 	if f.Check != want.check || tick != want.tick || path != want.path {
 		t.Errorf("got %s at tick %d in %s, want %v", f.Check, f.Tick, f.Path, want)
 	}
-	if f.Cause == "" || strings.HasPrefix(f.Cause, "not isolated") {
-		t.Errorf("no cause: %q", f.Cause)
+	if !strings.Contains(f.Cause, want.cause) {
+		t.Errorf("the cause is %q, want %q in it", f.Cause, want.cause)
 	}
 	return f
 }

@@ -42,6 +42,10 @@ func (t *trial) chooseBaseline() *baseline {
 			break
 		}
 	}
+	if l.steady && t.takings() != nil {
+		t.pin(b)
+		return b
+	}
 	if t.takings() == nil || ref.takings() == nil {
 		b.limit(t.lastSureTick(), "an input may have reached another tick than in the reference, and "+needUsed(t))
 		return b

@@ -34,7 +34,7 @@ func checkInput(t *trial) Result {
 		delete(uses, d.Input.ID)
 		path := func() string { return "input " + scenario.FormatInput(d.Input) }
 		switch {
-		case len(mine) == 0 && r.Ticks() < t.overdueTick(d):
+		case len(mine) == 0 && int(r.Frames[lastFrame(r)].Ticks) < t.overdueTick(d):
 			t.pending++
 			continue
 		case len(mine) == 0:

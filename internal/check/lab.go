@@ -32,6 +32,8 @@ type Lab struct {
 	length time.Duration
 	inputs []world.Input
 	rules
+	// steady compares every run with a rerun of one tick a frame, for diagnosis.
+	steady bool
 
 	cache *cache
 }
@@ -77,7 +79,7 @@ func (l *Lab) Until(ctx context.Context) *Lab {
 // variant returns a lab like l that shares none of its runs, for an experiment.
 func (l *Lab) variant(change func(*Lab)) *Lab {
 	v := NewLab(l.ctx, l.world, l.checks, l.length, l.inputs)
-	v.rules, v.Undrawn, v.Golden, v.Against = l.rules, l.Undrawn, l.Golden, l.Against
+	v.rules, v.steady, v.Undrawn, v.Golden, v.Against = l.rules, l.steady, l.Undrawn, l.Golden, l.Against
 	change(v)
 	return v
 }

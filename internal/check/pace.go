@@ -53,6 +53,8 @@ type step struct {
 	tolerance float64
 	// from and to are the speeds at its ends, and fastest the highest in it.
 	from, to, fastest float64
+	// rescale is the range of factors by which the frame changed the speed, pauses aside.
+	rescale span
 	// interrupted frames change speed or handle an input, at an instant that we do not know.
 	interrupted bool
 }
@@ -91,17 +93,20 @@ func (r rules) allow(s step, hz float64) allowance {
 
 // steps calls each for every frame of r, in order.
 func (r rules) steps(of *run.Run, each func(step)) {
-	hz, speed := of.Info.Rate.Hz(), 1.0
+	hz, speed, moving := of.Info.Rate.Hz(), 1.0, 1.0
 	speeds, uses := of.Speeds, of.Uses
 	for i, f := range of.Frames {
-		s := step{frame: i, ran: int(f.Ticks) - of.TicksBefore(i), from: speed, fastest: speed}
+		s := step{frame: i, ran: int(f.Ticks) - of.TicksBefore(i), from: speed, fastest: speed, rescale: span{1, 1}}
 		s.tolerance = r.tolerance(int(f.Ticks) + of.WarmupTicks)
 		if i > 0 {
 			s.gap = (of.Instants[i] - of.Instants[i-1]).Seconds() * hz
 		}
-		for ; len(speeds) > 0 && speeds[0].Frame == i; speeds = speeds[1:] {
+		for was := moving; len(speeds) > 0 && speeds[0].Frame == i; speeds = speeds[1:] {
 			speed = speeds[0].Value
 			s.interrupted, s.fastest = true, max(s.fastest, speed)
+			if speed > 0 {
+				moving, s.rescale = speed, span{min(s.rescale.lo, speed/was), max(s.rescale.hi, speed/was)}
+			}
 		}
 		for ; len(uses) > 0 && uses[0].Frame == i; uses = uses[1:] {
 			s.interrupted = s.interrupted || uses[0].Handled
@@ -130,7 +135,8 @@ func measurePace(r *run.Run, rules rules) *pace {
 	hz := r.Info.Rate.Hz()
 	var due span
 	var undropped float64 // where game time would be, less the drops already noted
-	chose := false        // since the last frame that left nothing owed
+	lagged := false
+	chose := false // since the last frame that left nothing owed
 	rules.steps(r, func(s step) {
 		i, f := s.frame, r.Frames[s.frame]
 		if i == 0 && r.WarmupTicks > 0 {
@@ -140,7 +146,13 @@ func measurePace(r *run.Run, rules rules) *pace {
 			}
 		}
 		a := rules.allow(s, hz)
-		due = span{due.lo + a.lo, due.hi + a.hi}
+		if lagged {
+			// A loop may keep its debt in host time, which is worth other ticks at another speed.
+			last := claimed(r, i-1)
+			due.lo -= max(due.lo-last.lo, 0) * (1 - s.rescale.lo)
+			due.hi += max(due.hi-last.lo, 0) * (s.rescale.hi - 1)
+		}
+		due, lagged = span{due.lo + a.lo, due.hi + a.hi}, a.lags
 
 		fault := rules.breach(r, s, due, a.lags)
 		if fault != nil && p.fault == nil {

@@ -17,6 +17,8 @@ type pin struct {
 	input world.Input
 	// after is how many ticks have run when it is delivered.
 	after int
+	// through is the last tick of its frame, if that frame handled it and ended in a pause.
+	through int
 }
 
 // moment is a presentation time, as a frame gives it.
@@ -59,7 +61,11 @@ func (t *trial) pinning(upTo int) pinning {
 	}
 	for _, d := range t.run.Deliveries {
 		if u, ok := taken[d.Input.ID]; ok {
-			p.pins = append(p.pins, pin{u, d.Input, ticksBefore(t.run, u)})
+			pin := pin{Use: u, input: d.Input, after: ticksBefore(t.run, u)}
+			if pin.through = pin.after; u.Handled && paused(t.run, u.Frame) {
+				pin.through = int(t.run.Frames[u.Frame].Ticks)
+			}
+			p.pins = append(p.pins, pin)
 		}
 	}
 	slices.SortStableFunc(p.pins, func(a, b pin) int { return cmp.Or(cmp.Compare(a.turn(), b.turn()), cmp.Compare(a.group(), b.group())) })
@@ -108,7 +114,7 @@ func (p pinning) key() string {
 	var b strings.Builder
 	fmt.Fprint(&b, p.goal, p.alphas, p.loose == nil)
 	for i, pin := range p.pins {
-		fmt.Fprint(&b, ";", pin.ID, pin.turn(), i > 0 && pin.group() == p.pins[i-1].group())
+		fmt.Fprint(&b, ";", pin.ID, pin.turn(), pin.through, i > 0 && pin.group() == p.pins[i-1].group())
 	}
 	return b.String()
 }

@@ -45,18 +45,27 @@ func checkResume(t *trial) Result {
 	return result
 }
 
-// savePoints returns seeded frames, and some at whose end an input may still wait for its tick.
+// savePoints returns seeded frames, and some that end with what a save is apt to forget: an input
+// that waits for its tick, a new speed, or a menu.
 func (t *trial) savePoints() []int {
 	r := t.run
-	var waiting []int
+	var waiting, changed []int
 	for _, d := range r.Deliveries {
-		if u, taken := t.takings()[d.Input.ID]; (!taken || u.Frame > d.Frame) && d.Frame < lastFrame(r) {
+		if u, taken := t.takings()[d.Input.ID]; !taken || u.Frame > d.Frame {
 			waiting = append(waiting, d.Frame)
+		} else if u.Handled {
+			changed = append(changed, u.Frame)
 		}
 	}
+	for _, s := range r.Speeds {
+		changed = append(changed, s.Frame)
+	}
 	points := t.sample(lastFrame(r), saves)
-	for _, i := range t.sample(len(waiting), saves/2) {
-		points = append(points, waiting[i])
+	for _, frames := range [][]int{waiting, changed} {
+		frames = slices.Compact(slices.Sorted(slices.Values(frames)))
+		for _, i := range t.sample(len(frames), saves/2) {
+			points = append(points, frames[i])
+		}
 	}
 	slices.Sort(points)
 	return points

@@ -61,6 +61,13 @@ func (s *steerer) handle() {
 	if s.at.alpha > 0.9999 {
 		gap = 0
 	}
+	if first.through > s.at.ticks && s.speed > 0 {
+		// The run's frame went on ticking and then stood still: its pause waits for the next
+		// frame. Only the same frame can run those ticks.
+		gap = time.Duration(s.hostTimeTo(moment{first.through, 0.5}))
+		s.frame(gap, s.take(func(p pin) bool { return p.Frame == first.Frame }))
+		return
+	}
 	s.frame(gap, s.take(func(p pin) bool { return p.Handled && p.after == first.after && p.Frame == first.Frame }))
 }
 
@@ -88,12 +95,16 @@ func (m moment) before(other moment) bool {
 	return m.ticks < other.ticks || m.ticks == other.ticks && m.alpha < other.alpha
 }
 
+func (s *steerer) hostTimeTo(aim moment) (ns float64) {
+	return (float64(aim.ticks-s.at.ticks) + aim.alpha - s.at.alpha) * s.tick / s.speed
+}
+
 // gapTo returns the host time to a moment, or a part of it if so long a gap might be dropped.
 func (s *steerer) gapTo(aim moment) (gap time.Duration, arrives bool) {
 	if s.speed == 0 {
 		return time.Duration(s.tick), false
 	}
-	ns := (float64(aim.ticks-s.at.ticks) + aim.alpha - s.at.alpha) * s.tick / s.speed
+	ns := s.hostTimeTo(aim)
 	longest := float64(s.patience) + 2*s.tick
 	if n := s.catchUp.Cap; n > 0 {
 		longest = min(longest, (float64(max(n-1, 1))+0.01)*s.tick)
