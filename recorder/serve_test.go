@@ -126,6 +126,7 @@ func TestServedRunsAreTheRunsInProcess(t *testing.T) {
 		} {
 			want := servedRun(t, inprocess.New(servedFactory(name), false), start, plan)
 			got := servedRun(t, h, start, plan)
+			want.IdleIgnores = nil // known only in process
 			if want.Ticks() < 30 || want.Crash != nil || !reflect.DeepEqual(want, got) {
 				t.Errorf("%s, seed %d:\nin process %+v\nserved     %+v", name, start.Seed, want, got)
 			}

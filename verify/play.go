@@ -64,7 +64,7 @@ func Play(ctx context.Context, s *Subject, logPath string) (*Report, error) {
 
 // playbackCause says what a second playback showed.
 func playbackCause(log, first, second *runlog.Log) string {
-	if run.Compare(first.Run, second.Run) != nil {
+	if runlog.Compare(first, second).Mismatch != nil {
 		return "the world does not repeat itself: a second playback differs from the first"
 	}
 	recorded := "it was recorded"

@@ -106,38 +106,52 @@ func (j *job) entries() []*entry {
 // tryAll tries the schedules for as long as that is of use. unrun says why a check that none of
 // them reached did not run.
 func (j *job) tryAll(entries []*entry) (tried []*entry, unrun string, err error) {
-	unrun = onlyReference
-	record := func(e *entry, tryErr error) bool {
+	settled, err := entries[0].lab.Settle()
+	switch {
+	case err != nil:
+		return nil, "", err
+	case settled.Fault() != nil:
+		entries[0].outcome = settled
+		j.add(entries[0])
+		return entries[:1], notReached(settled.Fault()), nil
+	case settled.Ticks+settled.Checkpoints == 0:
+		// With no tick, only a fault of the reference itself gives anything to report.
+		if err := entries[0].try(j.ctx); err != nil {
+			return nil, "", err
+		}
+		if err := j.refuseEmpty(entries[0].outcome); err != nil {
+			return nil, "", err
+		}
+	}
+	if unrun = onlyReference; j.options.Shards > 1 {
+		unrun = "it runs in another shard"
+	}
+	if !j.inShard(0) {
+		entries = entries[1:] // every shard needs the reference, but it is shard 0's to check
+	}
+	try := func(ctx context.Context, e *entry) error {
+		if e.outcome != nil {
+			return nil
+		}
+		return e.try(ctx)
+	}
+	inOrder(j.ctx, j.options.Jobs, slices.Values(entries), try, func(e *entry, tryErr error) bool {
 		if err = tryErr; err != nil {
 			return false
 		}
-		f := e.outcome.Fault()
-		hopeless := f != nil && (f.Fatal || f.Costly || e.reference && (f.Check == check.Crash || f.Check == check.Repeat))
-		if hopeless {
-			unrun = "it was not reached, since " + f.Check + " failed"
+		tried = append(tried, e)
+		j.add(e)
+		j.progress(len(tried), len(entries))
+		if f := e.outcome.Fault(); f != nil && (f.Fatal || f.Costly) {
+			unrun = notReached(f)
+			return false
 		}
-		// Every shard runs the reference, but it is shard 0's to report.
-		if !e.reference || j.inShard(0) || hopeless {
-			tried = append(tried, e)
-			j.add(e)
-		}
-		j.progress(slices.Index(entries, e)+1, len(entries))
-		return !hopeless
-	}
-	reference := entries[0]
-	if !record(reference, reference.try(j.ctx)) {
-		return tried, unrun, err
-	}
-	if err := j.refuseEmpty(reference.outcome); err != nil {
-		return nil, "", err
-	}
-	if j.options.Shards > 1 {
-		unrun = "it runs in another shard"
-	}
-	try := func(ctx context.Context, e *entry) error { return e.try(ctx) }
-	inOrder(j.ctx, j.options.Jobs, slices.Values(entries[1:]), try, record)
+		return true
+	})
 	return tried, unrun, err
 }
+
+func notReached(f *check.Fault) string { return "it was not reached, since " + f.Check + " failed" }
 
 // add puts a schedule's outcome in the tally and the report.
 func (j *job) add(e *entry) {

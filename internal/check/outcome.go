@@ -35,20 +35,27 @@ func (o *Outcome) Fault() *Fault {
 }
 
 // Try runs the lab's checks under a schedule. The reference, if tried at all, is tried first.
-func (l *Lab) Try(c Case) (*Outcome, error) { return l.try(c, true) }
+func (l *Lab) Try(c Case) (*Outcome, error) { return l.try(c, Table, true) }
+
+// Settle makes the reference, and tries only crash and repeat on it. If either fails, there is
+// nothing to compare a schedule with.
+func (l *Lab) Settle() (*Outcome, error) {
+	return l.try(Case{Reference: true}, []Check{Find(Crash), Find(Repeat)}, false)
+}
 
 // FirstFault is Try that stops at the first check to fail, and gathers no warnings.
-func (l *Lab) FirstFault(c Case) (*Outcome, error) { return l.try(c, false) }
+func (l *Lab) FirstFault(c Case) (*Outcome, error) { return l.try(c, Table, false) }
 
-func (l *Lab) try(c Case, thorough bool) (*Outcome, error) {
+func (l *Lab) try(c Case, checks []Check, thorough bool) (*Outcome, error) {
 	o := &Outcome{Results: map[string]Result{}}
 	crash, err := attempt(func() {
 		t := l.trialOf(c)
 		defer o.count(t)
-		if l.OnRun != nil {
+		if l.OnRun != nil && !t.shown {
 			l.OnRun(t.Name, t.run)
+			t.shown = true
 		}
-		for _, check := range Table {
+		for _, check := range checks {
 			if !l.wants(check.Name) || check.ReferenceOnly && !c.Reference {
 				continue
 			}
@@ -63,7 +70,7 @@ func (l *Lab) try(c Case, thorough bool) (*Outcome, error) {
 				return
 			}
 		}
-		if o.Fault() == nil {
+		if o.Fault() == nil && len(checks) == len(Table) {
 			t.sprites = sightings{} // the lab keeps the reference, and only Explain would look again
 		}
 		if thorough {

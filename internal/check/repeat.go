@@ -7,7 +7,9 @@ import (
 
 // checkRepeat runs the reference again, and again in a fresh process if the host has one. It cannot
 // see a difference that needs another machine or another day; the golden file does that.
-func checkRepeat(t *trial) Result {
+func checkRepeat(t *trial) Result { return remember(t.lab, Repeat, t.repeat) }
+
+func (t *trial) repeat() Result {
 	result := Result{Compared: t.run.States.Len(), Fault: t.differsFromItself(false)}
 	if result.Fault == nil && t.lab.world.Host.Traits().Fresh {
 		result.Compared *= 2

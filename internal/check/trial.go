@@ -31,7 +31,7 @@ type trial struct {
 	undrawn  func() *run.Run
 
 	boundaryMatched, pending int
-	pinned                   bool
+	pinned, shown            bool
 }
 
 func (l *Lab) newTrial(c Case, probed bool) *trial {

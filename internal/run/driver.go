@@ -124,7 +124,7 @@ func (d *Driver) Draw(pixels bool, then func(*Picture)) { d.draw(OpDraw, pixels,
 func (d *Driver) DrawTick(pixels bool, then func(*Picture)) { d.draw(OpDrawTick, pixels, then) }
 
 func (d *Driver) draw(op Op, pixels bool, then func(*Picture)) {
-	d.send(Request{Op: op, Pixels: pixels || len(d.start.Mask) > 0}, request{onPicture: then})
+	d.send(Request{Op: op, Pixels: pixels || len(d.start.Mask) > 0, NoSprites: then == nil}, request{onPicture: then})
 }
 
 // State asks for the state as it is now, whole if keep is set.

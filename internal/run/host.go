@@ -117,7 +117,9 @@ type Request struct {
 	Now    time.Duration // OpFrame
 	Inputs []world.Input // OpFrame; the session may keep them
 	Pixels bool          // OpDraw, OpDrawTick: Reply.Image is wanted
-	Data   string        // OpLoad
+	// NoSprites lets a session leave Reply.Sprites out.
+	NoSprites bool
+	Data      string // OpLoad
 }
 
 // RawState is a state not yet encoded: JSON text if JSON is set, and otherwise a Go value.

@@ -63,8 +63,8 @@ func Compare(want, got *Log) Comparison {
 	return c
 }
 
-// comparePictures counts the pictures before the mismatch, and compares those that a run has no
-// place for: a frame's second, one before any frame, and DrawTick's.
+// comparePictures counts and compares the pictures before the mismatch, with those that a run has
+// no place for: a frame's second, one before any frame, and DrawTick's.
 func (c *Comparison) comparePictures(want, got *Log) {
 	m := c.Mismatch
 	pictured := c.Frames // frames whose pictures count

@@ -1,11 +1,13 @@
 package runlog
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"time"
 
+	"github.com/replay/replay/internal/limit"
 	"github.com/replay/replay/internal/run"
 	"github.com/replay/replay/internal/state"
 )
@@ -69,12 +71,30 @@ func Decode(name string, in io.Reader) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
+	if f, ok := in.(*os.File); ok {
+		n := countFrames(f)
+		p.log.Run.Instants, p.log.Run.Frames, p.log.steps = make([]time.Duration, 0, n), make([]run.Frame, 0, n), make([]step, 0, n)
+	}
 	for p.line() {
 	}
 	if p.Err() != nil {
 		return nil, p.Err()
 	}
 	return p.log, nil
+}
+
+// countFrames guesses how many frames a file has, so that a long log's lists need not be copied as
+// they grow. It leaves the file's position alone, and gives 0 for a pipe.
+func countFrames(f *os.File) (n int) {
+	word := []byte("\n" + callFrame.String() + " ")
+	block := make([]byte, 256<<10)
+	for at := int64(0); n < limit.Frames; at += int64(len(block) - len(word) + 1) {
+		read, err := f.ReadAt(block, at)
+		if n += bytes.Count(block[:read], word); err != nil {
+			break
+		}
+	}
+	return n
 }
 
 // ReadHeader reads no more than the header of the log at path.

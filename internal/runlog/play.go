@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/replay/replay/internal/lineformat"
@@ -28,7 +29,7 @@ func (l *Log) Play(ctx context.Context, host run.Host, timeout time.Duration) (*
 	if !l.Live {
 		start.Warmup = l.Warmup
 	}
-	p := &player{Host: host, log: l}
+	p := &player{Host: host, log: l, frames: echo[run.Frame]{of: l.Run.Frames}, steps: echo[step]{of: l.steps}}
 	r, err := run.Execute(ctx, p, start, p.plan)
 	switch {
 	case err != nil && !errors.Is(err, errDiverged):
@@ -38,14 +39,9 @@ func (l *Log) Play(ctx context.Context, host run.Host, timeout time.Duration) (*
 	}
 	played := &Log{Header: l.Header, Run: r}
 	if r.Crash == nil || len(r.Instants) > 0 { // a world that hung gives an empty run, and may still be using p
-		played.steps = p.steps
+		played.steps, r.Frames = p.steps.list(), p.frames.list()
 	}
 	r.States = shortened(&r.States)
-	for i, f := range r.Frames {
-		if math.IsNaN(f.Alpha) {
-			r.Frames[i].Alpha = math.NaN() // the one NaN that a log can hold
-		}
-	}
 	return played, nil
 }
 
@@ -64,9 +60,35 @@ type player struct {
 	run.Host
 	log     *Log
 	session run.Session
-	// steps has one entry for each of the log's that has been taken.
-	steps []step
-	loads int
+	frames  echo[run.Frame]
+	// steps has the pictures that were drawn, each in the place of the log's.
+	steps echo[step]
+	// taken and loads count the log's steps and loads that have been sent.
+	taken, loads int
+}
+
+// echo is a list that is expected to repeat another, and takes no memory for as long as it does.
+type echo[T comparable] struct {
+	of  []T
+	n   int
+	own []T
+}
+
+func (e *echo[T]) add(item T) {
+	switch {
+	case e.own != nil:
+		e.own = append(e.own, item)
+	case e.n == len(e.of) || e.of[e.n] != item:
+		e.own = append(slices.Clone(e.of[:e.n]), item)
+	}
+	e.n++
+}
+
+func (e *echo[T]) list() []T {
+	if e.own != nil {
+		return e.own
+	}
+	return e.of[:e.n:e.n]
 }
 
 func (p *player) Start(ctx context.Context, start run.Start) (run.Session, error) {
@@ -100,7 +122,16 @@ func (p *player) plan(d *run.Driver) {
 			d.Stop(errDiverged)
 		}
 	}
-	p.steps = make([]step, 0, len(p.log.steps))
+	d.OnFrame = func(i int, f run.Frame) {
+		if math.IsNaN(f.Alpha) {
+			f.Alpha = math.NaN() // the one NaN that a log can hold
+		}
+		if i < len(want.Frames) {
+			// Pictures are compared as steps, and a log holds no wakes.
+			f.Picture, f.Drawn, f.HasWake = want.Frames[i].Picture, want.Frames[i].Drawn, want.Frames[i].HasWake
+		}
+		p.frames.add(f)
+	}
 	script := run.Script{Origin: want.Origin, Instants: want.Instants, Deliveries: want.Deliveries}
 	p.look(d, -1)
 	script.Plan(p.look)(d)
@@ -109,10 +140,15 @@ func (p *player) plan(d *run.Driver) {
 // look takes the steps that followed a frame.
 func (p *player) look(d *run.Driver, frame int) {
 	can := d.Run.Info.Can
-	for i := len(p.steps); i < len(p.log.steps) && int(p.log.steps[i].frames) == frame+1 && d.OK(); i++ {
+	for i := p.taken; i < len(p.log.steps) && int(p.log.steps[i].frames) == frame+1 && d.OK(); i++ {
 		s := p.log.steps[i]
-		p.steps = append(p.steps, step{frames: s.frames, call: s.call})
-		drawn := func(picture *run.Picture) { p.steps[i].picture, p.steps[i].hashed = picture.Hash, true }
+		p.taken++
+		drawn := func(picture *run.Picture) {
+			for _, undrawn := range p.log.steps[p.steps.n:i] {
+				p.steps.add(step{frames: undrawn.frames, call: undrawn.call})
+			}
+			p.steps.add(step{picture: picture.Hash, frames: s.frames, call: s.call, hashed: true})
+		}
 		switch {
 		case s.call == callDraw && can.Has(run.CanDraw):
 			d.Draw(false, drawn)

@@ -18,7 +18,7 @@ func (s *session) probe() world.Probe {
 		Speed:   func(speed float64) { s.speeds = append(s.speeds, speed) },
 		Wake:    func(at time.Duration) { s.reply.Wake, s.reply.HasWake = at, true },
 		Sprite: func(id string, x, y float64) {
-			if s.drawing() {
+			if s.wantsSprites {
 				s.sprites = append(s.sprites, run.Sprite{ID: id, X: x, Y: y})
 			}
 		},

@@ -27,7 +27,8 @@ type session struct {
 	speeds  []float64
 	sprites []run.Sprite
 	// alphaGiven says whether Frame has ever reported alpha.
-	alphaGiven bool
+	alphaGiven   bool
+	wantsSprites bool
 }
 
 func (s *session) Info() run.Info { return s.info }
@@ -84,9 +85,9 @@ func (s *session) frame() error {
 }
 
 func (s *session) draw(draw func() image.Image) error {
-	s.sprites = s.sprites[:0]
+	s.sprites, s.wantsSprites = s.sprites[:0], !s.request.NoSprites
 	s.reply.Image = draw()
-	s.reply.Sprites = s.sprites
+	s.reply.Sprites, s.wantsSprites = s.sprites, false
 	if s.reply.Image == nil {
 		return errors.New("it drew a nil image")
 	}
