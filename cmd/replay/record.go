@@ -18,7 +18,7 @@ import (
 
 func recordCommand() *command {
 	return &command{
-		name: "record", synopsis: "[SCENARIO] --schedule SPEC -o RUN.log [FLAGS] [-- COMMAND...]", most: 1,
+		name: "record", synopsis: "[SCENARIO] --schedule SPEC [-o RUN.log] [FLAGS] [-- COMMAND...]", most: 1,
 		summary: "run a world under one schedule, and write a log of it",
 		about: `The log has every frame and input as it was delivered, and each tick's hash and events. replay play
 runs it again, and --schedule RUN.log takes its frames. Ctrl-C ends the log where it is.`,
@@ -29,7 +29,7 @@ runs it again, and --schedule RUN.log takes its frames. Ctrl-C ends the log wher
 		define: func(fs *pflag.FlagSet) action {
 			r := &recorder{overrides: defineRun(fs)}
 			r.defineSchedule(fs, "run under this `SPEC`")
-			textFlag(fs, &r.path, "output", "o", "write the log to `FILE`")
+			textFlag(fs, &r.path, "output", "o", "write the log to `FILE`, in place of stdout")
 			offerPaths(fs, "output")
 			fs.BoolVar(&r.job.States, "states", false, "add each whole state, so that play and diff can show values")
 			fs.BoolVar(&r.job.Realtime, "realtime", false, "wait for each frame, and give the world the real clock's reading")
@@ -45,11 +45,11 @@ type recorder struct {
 }
 
 func (r *recorder) run(ctx context.Context, c *call) error {
-	switch {
-	case len(r.schedules) != 1:
+	if len(r.schedules) != 1 {
 		return errors.New("record takes one schedule, as in: --schedule 60fps")
-	case r.path == "":
-		return errors.New("record needs a file to write, as in: -o run.log")
+	}
+	if r.path == "-" {
+		r.path = ""
 	}
 	if err := checkFolder("-o", r.path); err != nil {
 		return err
@@ -67,6 +67,10 @@ func (r *recorder) run(ctx context.Context, c *call) error {
 			return err
 		}
 		r.tell(c, s, summary)
+		if summary.Crash != nil && r.path == "" {
+			c.complain(frames.Crashed{Schedule: r.job.Schedule, Crash: summary.Crash})
+			return exitStatus(exitFailed)
+		}
 		if summary.Crash != nil {
 			return crashFails(c, frames.Crashed{Schedule: r.job.Schedule, Crash: summary.Crash})
 		}
@@ -85,6 +89,9 @@ func (r *recorder) record(ctx context.Context, c *call, world *subject.Ready) (_
 	if r.job.Frames, err = s.Generate(); err != nil {
 		return runlog.Summary{}, err
 	}
+	if r.path == "" {
+		return runlog.Record(ctx, r.job, c.out)
+	}
 	if r.job.Realtime {
 		bar := c.startProgress(s.Length)
 		defer bar.stop()
@@ -94,7 +101,7 @@ func (r *recorder) record(ctx context.Context, c *call, world *subject.Ready) (_
 }
 
 func (r *recorder) tell(c *call, s *scenario.Scenario, summary runlog.Summary) {
-	text := fmt.Sprintf("wrote %s: %s, ", r.path, report.Count(summary.Frames, "frame"))
+	text := report.Count(summary.Frames, "frame") + ", "
 	if summary.Checkpoints > 0 {
 		text += report.Count(summary.Checkpoints, "checkpoint")
 	} else {
@@ -106,13 +113,17 @@ func (r *recorder) tell(c *call, s *scenario.Scenario, summary runlog.Summary) {
 	if summary.Interrupted {
 		text += "; interrupted there"
 	}
+	if r.path == "" {
+		c.tell("recorded " + text)
+		return
+	}
 	line := c.commandLine("play")
 	line.path(r.path)
 	if r.job.World == "" {
 		line.path(s.Path)
 		line.flag("--world", r.world)
 	}
-	c.printf("%s\n  play it with: %s\n", report.Line(text), line)
+	c.printf("%s\n  play it with: %s\n", report.Line("wrote "+r.path+": "+text), line)
 }
 
 // holdsOtherText reports whether path is a file with something in it that is not a run log.

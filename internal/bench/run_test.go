@@ -114,7 +114,8 @@ func BenchmarkTenTimes(b *testing.B) {
 
 // In BenchmarkJobs, "replay" has two jobs and "baseline" one.
 func BenchmarkJobs(b *testing.B) {
-	for name, jobs := range map[string]int{"replay": 2, "baseline": 1} {
+	for i, name := range []string{"baseline", "replay"} {
+		jobs := i + 1
 		b.Run("verify/"+name, func(b *testing.B) { verifyLoop(b, subjects[0], time.Minute, verify.Options{Jobs: jobs}) })
 		b.Run("fuzz/"+name, func(b *testing.B) {
 			whole := must(verify.New(hollow, verify.Scenario{Seed: 12}))

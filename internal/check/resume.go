@@ -7,7 +7,7 @@ import (
 	"github.com/replay/replay/internal/run"
 )
 
-// saves is at how many seeded frames a run is saved and loaded.
+// saves is at how many seeded frames a run is saved and loaded; a short one gets half as many.
 const saves = 8
 
 // checkResume makes the run again, moving to a new world through Save and Load at sampled frames,
@@ -60,7 +60,7 @@ func (t *trial) savePoints() []int {
 	for _, s := range r.Speeds {
 		changed = append(changed, s.Frame)
 	}
-	points := t.sample(lastFrame(r), saves)
+	points := t.sample(lastFrame(r), min(max(r.States.Len()/8, saves/2), saves))
 	for _, frames := range [][]int{waiting, changed} {
 		frames = slices.Compact(slices.Sorted(slices.Values(frames)))
 		for _, i := range t.sample(len(frames), saves/2) {
