@@ -74,6 +74,14 @@ func TestFaultsOfOtherLoops(t *testing.T) {
 		}},
 		{name: "no tick is reported", check: "pacing", change: func(g *toy, _ *world.World) { g.cfg.Probe = world.Probe{} }},
 		{name: "a schedule with no inner frame does not make motion unavailable", scenario: verify.Scenario{Require: []string{"motion", "between"}}},
+		{name: "a rerun for the cause fails", check: "pacing", change: func(g *toy, _ *world.World) {
+			g.gap = func(d time.Duration) time.Duration { return min(d, 450*time.Millisecond) }
+			g.ticked = func(int) {
+				if g.Sim.Tick > 25 {
+					panic("out of road")
+				}
+			}
+		}},
 		{name: "a declared cap is not kept", check: "pacing", scenario: verify.Scenario{CatchUp: "cap:5"}},
 		{name: "the loop runs at half speed, which no cap excuses", check: "pacing", change: func(g *toy, _ *world.World) {
 			g.gap = func(d time.Duration) time.Duration { return d / 2 }

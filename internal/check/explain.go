@@ -29,6 +29,8 @@ func (l *Lab) Explain(c Case, seen *Fault) (*Fault, error) {
 		return nil, err
 	case crash != nil && f == nil:
 		return crash, nil
+	case crash != nil && f.Cause == "":
+		f.Cause = "not isolated, since the world failed in a rerun: " + crash.Cause
 	}
 	return f, nil
 }

@@ -34,7 +34,7 @@ func (o *Outcome) Fault() *Fault {
 	return nil
 }
 
-// Try runs the lab's checks under a schedule. The reference, if tried at all, is tried first.
+// Try runs the lab's checks under a schedule. Settle comes first, if the reference is to be tried.
 func (l *Lab) Try(c Case) (*Outcome, error) { return l.try(c, Table, true) }
 
 // Settle makes the reference, and tries only crash and repeat on it. If either fails, there is
