@@ -125,13 +125,7 @@ func (p pinning) landed(r *run.Run) int {
 	if r.Ticks() < p.goal {
 		last = r.Ticks()
 	}
-	taken := takings{}
-	for _, u := range slices.Backward(r.Uses) {
-		taken[u.ID] = u
-	}
-	if !r.Info.Can.Has(run.ReportsUsed) {
-		taken = inferTakings(r)
-	}
+	taken := takingsOf(r)
 	for _, pin := range p.pins {
 		u, ok := taken[pin.ID]
 		if ok && u.Tick == pin.Tick && u.Handled == pin.Handled {

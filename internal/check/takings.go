@@ -13,17 +13,21 @@ type takings map[int]run.Use
 
 func (t *trial) findTakings() takings {
 	r := t.run
-	taken := takings{}
-	switch {
-	case t.can(run.ReportsUsed):
-		for _, u := range slices.Backward(r.Uses) {
-			taken[u.ID] = u
-		}
-	case len(r.Deliveries) == 0:
-	case t.lab.nextTick && len(r.Speeds) == 0 && !slices.ContainsFunc(r.Uses, func(u run.Use) bool { return u.Handled }):
+	inferable := t.lab.nextTick && len(r.Speeds) == 0 && !slices.ContainsFunc(r.Uses, func(u run.Use) bool { return u.Handled })
+	if t.can(run.ReportsUsed) || len(r.Deliveries) == 0 || inferable {
+		return takingsOf(r)
+	}
+	return nil
+}
+
+// takingsOf goes by what a world reported if it reports every input, and otherwise infers.
+func takingsOf(r *run.Run) takings {
+	if !r.Info.Can.Has(run.ReportsUsed) {
 		return inferTakings(r)
-	default:
-		return nil
+	}
+	taken := takings{}
+	for _, u := range slices.Backward(r.Uses) {
+		taken[u.ID] = u
 	}
 	return taken
 }

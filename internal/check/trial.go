@@ -83,7 +83,7 @@ func (t *trial) look(into *trial) run.Look {
 		case !t.can(run.CanDraw):
 		case info.Ticked():
 			d.Draw(false, onPicture)
-		case !t.can(run.DrawsInFrame) || slices.Contains(d.Run.Checkpoints[max(0, len(d.Run.Checkpoints)-1):], frame):
+		case !t.can(run.DrawsInFrame) || d.AtCheckpoint():
 			run.Drawn(d, frame)
 		}
 		if t.Reference && t.drawsTickFrames() {

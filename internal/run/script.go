@@ -30,13 +30,13 @@ type Look func(d *Driver, frame int)
 
 // Drawn is the Look of a host that draws every frame.
 func Drawn(d *Driver, _ int) {
-	if can := d.Run.Info.Can; can.Has(CanDraw) && (can.Has(CanState) || !d.atCheckpoint()) {
+	if can := d.Run.Info.Can; can.Has(CanDraw) && (can.Has(CanState) || !d.AtCheckpoint()) {
 		d.Draw(false, nil)
 	}
 }
 
-// atCheckpoint reports whether the frame sent last is a checkpoint.
-func (d *Driver) atCheckpoint() bool {
+// AtCheckpoint reports whether the frame sent last is a checkpoint.
+func (d *Driver) AtCheckpoint() bool {
 	n := len(d.Run.Checkpoints)
 	return n > 0 && d.Run.Checkpoints[n-1] == len(d.Run.Instants)-1
 }
